@@ -1,0 +1,1 @@
+"""Synthetic populations, the benchmark's files and users' tables."""

@@ -1,0 +1,1 @@
+"""Templates and figures. Reads results and computes none."""

@@ -1,0 +1,33 @@
+"""What a run found, as plain records. `results.json` holds them, and the report is drawn from them."""
+
+from parity.results.document import (
+    Block,
+    Code,
+    Failure,
+    Figure,
+    Judgement,
+    Results,
+    Section,
+    Table,
+    Text,
+    Timing,
+)
+from parity.results.verdicts import Claim, Comparison, Point, Status, Verdict
+
+__all__ = [
+    "Block",
+    "Claim",
+    "Code",
+    "Comparison",
+    "Failure",
+    "Figure",
+    "Judgement",
+    "Point",
+    "Results",
+    "Section",
+    "Status",
+    "Table",
+    "Text",
+    "Timing",
+    "Verdict",
+]

@@ -1,0 +1,101 @@
+"""A report's content. All text is plain: whoever writes it out escapes it."""
+
+from dataclasses import dataclass, field
+
+from msgspec import Struct
+
+from parity.results.panels import Panel
+from parity.results.verdicts import Claim, Comparison, Verdict
+
+FORMAT = 1
+
+Cell = str | int | float | None
+
+
+class Text(Struct, frozen=True, tag=True):
+    text: str
+
+
+class Code(Struct, frozen=True, tag=True):
+    caption: str
+    text: str
+
+
+class Table(Struct, frozen=True, tag=True):
+    """Also written as `tables/<section>-<name>.csv`, in full precision."""
+
+    name: str
+    caption: str
+    columns: list[str]
+    rows: list[list[Cell]]
+    # A format specification per column name, such as ".2f". Other floats show four significant digits.
+    formats: dict[str, str] = {}
+    folded: bool = False
+
+
+class Figure(Struct, frozen=True, tag=True):
+    caption: str
+    panels: list[Panel]
+
+
+Block = Text | Code | Table | Figure
+
+
+class Timing(Struct, frozen=True):
+    engine: str
+    tasks: int
+    seconds: float
+
+
+class Failure(Struct, frozen=True):
+    task: str
+    reason: str
+
+
+class Section(Struct, frozen=True):
+    """One experiment's part of the report. The runner fills in the fields from `command` on."""
+
+    id: str
+    study: str
+    title: str
+    blocks: list[Block]
+    # Sentences for the report's first screen. Most sections have none.
+    findings: list[str] = []
+    command: str = ""
+    timings: list[Timing] = []
+    failures: list[Failure] = []
+
+
+@dataclass(frozen=True)
+class Judgement:
+    """What an experiment makes of its tasks' results."""
+
+    section: Section
+    comparisons: list[Comparison] = field(default_factory=list)
+    claims: list[Claim] = field(default_factory=list)
+
+
+class Results(Struct, frozen=True, kw_only=True):
+    format: int = FORMAT
+    title: str
+    subtitle: str = ""
+    comparisons: list[Comparison] = []
+    claims: list[Claim] = []
+    sections: list[Section] = []
+    # A heading for each value of `Section.study`.
+    studies: dict[str, str] = {}
+    # Versions, seeds, checksums and R's sessionInfo().
+    provenance: list[Block] = []
+
+    @property
+    def failures(self) -> list[Failure]:
+        return [failure for section in self.sections for failure in section.failures]
+
+    @property
+    def not_run(self) -> list[Comparison]:
+        return [comparison for comparison in self.comparisons if comparison.verdict == Verdict.NOT_RUN]
+
+    @property
+    def as_expected(self) -> bool:
+        """No task failed, and every comparison that ran came out as expected."""
+        return not self.failures and not any(comparison.failed for comparison in self.comparisons)

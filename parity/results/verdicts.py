@@ -1,0 +1,70 @@
+"""The two questions: does Python agree with R (a comparison), and do they agree with a paper (a claim)."""
+
+from enum import StrEnum
+
+from msgspec import Struct
+
+
+class Verdict(StrEnum):
+    EXACT = "exact"
+    EQUIVALENT = "equivalent"
+    DIFFERENT = "different"
+    INCONCLUSIVE = "inconclusive"
+    NOT_RUN = "not run"
+
+
+class Status(StrEnum):
+    REPRODUCED = "reproduced"
+    NOT_REPRODUCED = "not reproduced"
+    ERRATUM = "erratum"
+    NOT_RUN = "not run"
+
+
+class Point(Struct, frozen=True):
+    """One compared value. `gap` is Python minus R; `low` and `high` bound it where there are replicates."""
+
+    label: str
+    verdict: Verdict
+    r: float | None
+    python: float | None
+    gap: float | None
+    margin: float | None
+    low: float | None = None
+    high: float | None = None
+
+
+class Comparison(Struct, frozen=True):
+    id: str
+    experiment: str
+    title: str
+    verdict: Verdict
+    # None for a comparison that is only shown, such as scikit-learn as it comes on a user's table.
+    expected: Verdict | None
+    # A sentence with the worst point, its gap and the margin; or how to get what is missing.
+    detail: str
+    tolerance: str = ""
+    # Every point of a curve; of a long deterministic result, the worst ones.
+    points: list[Point] = []
+    replicates: int = 1
+    # R's side came from a recording.
+    replayed: bool = False
+
+    @property
+    def passed(self) -> bool:
+        return self.verdict == self.expected
+
+    @property
+    def failed(self) -> bool:
+        """Ran, and did not come out as expected. What did not run has neither passed nor failed."""
+        return self.expected is not None and self.verdict not in (self.expected, Verdict.NOT_RUN)
+
+
+class Claim(Struct, frozen=True):
+    id: str
+    study: str
+    experiment: str
+    # What the paper says, in our words.
+    statement: str
+    status: Status
+    # What was measured, computed from the results.
+    evidence: str

@@ -1,0 +1,94 @@
+"""What is declared before a run: the question, the expected answer and how close is close enough."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from parity.errors import InputError
+from parity.results import Comparison, Point, Verdict
+
+
+@dataclass(frozen=True)
+class Tolerance:
+    """For deterministic results: they agree if `|python − r| ≤ absolute + relative·|r|`."""
+
+    reason: str
+    absolute: float = 0.0
+    relative: float = 0.0
+
+    def __post_init__(self) -> None:
+        if not (0 <= self.absolute < math.inf and 0 <= self.relative < math.inf):
+            raise InputError("A tolerance must be a finite number, zero or more.")
+
+    def __str__(self) -> str:
+        parts = [f"{self.absolute:g}"] * bool(self.absolute) + [f"{self.relative:g} relative"] * bool(
+            self.relative
+        )
+        return f"{' + '.join(parts) or 'none'}: {self.reason}"
+
+
+@dataclass(frozen=True)
+class Margin:
+    """For random results: the largest mean gap that does not matter; if `relative`, as a share of R's."""
+
+    size: float
+    reason: str
+    relative: bool = False
+
+    def __post_init__(self) -> None:
+        if not 0 < self.size < math.inf:
+            raise InputError(f"A margin must be a finite number above zero, not {self.size}.")
+
+    def __str__(self) -> str:
+        return f"±{100 * self.size:g}%: {self.reason}" if self.relative else f"±{self.size:g}: {self.reason}"
+
+
+IDENTICAL = Tolerance("the same steps on the same numbers leave no room for any difference")
+ERROR_RATE = Margin(0.02, "two points of error are about what a 1,000-row test set can resolve")
+TREE_SIZE = Margin(
+    0.05, "a twentieth of a tree's leaves does not show on a plot of its growth", relative=True
+)
+
+
+@dataclass(frozen=True)
+class Check:
+    """A comparison yet to be judged. A control expects `Verdict.DIFFERENT`."""
+
+    experiment: str
+    name: str
+    title: str
+    expected: Verdict | None
+
+    @property
+    def id(self) -> str:
+        return f"{self.experiment}/{self.name}"
+
+    def conclude(
+        self,
+        verdict: Verdict,
+        detail: str,
+        tolerance: Tolerance | Margin | None = None,
+        points: Sequence[Point] = (),
+        replicates: int = 1,
+    ) -> Comparison:
+        stated = "" if tolerance is None else str(tolerance)
+        return Comparison(
+            self.id,
+            self.experiment,
+            self.title,
+            verdict,
+            self.expected,
+            detail,
+            stated,
+            list(points),
+            replicates,
+        )
+
+
+def not_run(check: Check, reason: str) -> Comparison:
+    """`reason` says what is missing and how to get it."""
+    return check.conclude(Verdict.NOT_RUN, reason)
+
+
+def finite_or_none(value: float) -> float | None:
+    return float(value) if math.isfinite(value) else None

@@ -1,0 +1,67 @@
+"""The verdict on deterministic results."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from parity.results import Comparison, Point, Verdict
+from parity.verdicts.checks import Check, Tolerance, finite_or_none
+
+POINTS_KEPT = 20
+
+Labels = Sequence[str] | Callable[[int], str]
+
+
+def judge_exact(
+    check: Check, r: ArrayLike, python: ArrayLike, tolerance: Tolerance, labels: Labels | None = None
+) -> Comparison:
+    """Compare two arrays of one shape. `labels` names each value by its position in C order."""
+    r, python = np.asarray(r, dtype=float), np.asarray(python, dtype=float)
+    if r.shape != python.shape:
+        detail = f"The shapes differ: {r.shape} in R, {python.shape} in Python."
+        return check.conclude(Verdict.DIFFERENT, detail, tolerance)
+    both_missing = (np.isnan(r) & np.isnan(python)).ravel()
+    if both_missing.all():
+        return check.conclude(Verdict.INCONCLUSIVE, "There are no values to compare.", tolerance)
+
+    label = _labeller(labels, r.shape)
+    r, python = r.ravel(), python.ravel()
+    with np.errstate(all="ignore"):
+        gap = np.where(r == python, 0.0, python - r)
+        allowed = tolerance.absolute + tolerance.relative * np.abs(np.where(np.isfinite(r), r, 0.0))
+        agrees = both_missing | (np.abs(gap) <= allowed)
+        excess = np.nan_to_num(np.abs(gap) / allowed, nan=0.0)
+    # Disagreements first, and among them a value that one side lacks.
+    worst = np.lexsort(
+        (-np.nan_to_num(np.abs(gap)), -excess, ~np.isnan(gap) | both_missing, both_missing, agrees)
+    )
+    points = [
+        Point(
+            label(int(at)),
+            Verdict.EXACT if agrees[at] else Verdict.DIFFERENT,
+            *(finite_or_none(values[at]) for values in (r, python, gap, allowed)),
+        )
+        for at in worst[:POINTS_KEPT]
+    ]
+
+    at, count = worst[0], int((~both_missing).sum())
+    where = (
+        f"at {points[0].label}: R {r[at]:.12g}, Python {python[at]:.12g}, gap {gap[at]:.3g}, "
+        f"margin {allowed[at]:.3g}."
+    )
+    if not agrees.all():
+        detail = f"{(~agrees).sum():,} of {count:,} values are out of tolerance. The worst is {where}"
+        return check.conclude(Verdict.DIFFERENT, detail, tolerance, points)
+    subject = f"All {count:,} values are" if count > 1 else "The one value is"
+    if gap[at] == 0:
+        return check.conclude(Verdict.EXACT, f"{subject} identical.", tolerance, points)
+    return check.conclude(
+        Verdict.EXACT, f"{subject} within tolerance. The closest call is {where}", tolerance, points
+    )
+
+
+def _labeller(labels: Labels | None, shape: tuple[int, ...]) -> Callable[[int], str]:
+    if labels is None:
+        return lambda at: str([int(index) for index in np.unravel_index(at, shape)]) if shape else "the value"
+    return labels if callable(labels) else labels.__getitem__

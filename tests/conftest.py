@@ -1,0 +1,31 @@
+import os
+import shutil
+
+import pytest
+from hypothesis import settings
+
+from parity import r
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
+settings.load_profile("seeded")
+
+
+def missing_data(*parts):
+    from parity.datasets.benchmark import data_folder
+
+    folder = data_folder(None)
+    return None if folder.joinpath(*parts).exists() else f"{folder} lacks {'/'.join(parts)}; see parity fetch"
+
+
+NEEDS = {
+    "r": r.unavailable_reason,
+    "data": lambda: missing_data("results.txt"),
+    "uci": lambda: missing_data("uci", "iris", "iris_R.dat"),
+    "browser": lambda: None if shutil.which("chromium") else "chromium is not on the PATH",
+}
+
+
+def pytest_runtest_setup(item):
+    for marker, find_lack in NEEDS.items():
+        if item.get_closest_marker(marker) and (lack := find_lack()):
+            (pytest.fail if os.environ.get("CI") else pytest.skip)(f"not run: {lack}")
