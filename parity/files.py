@@ -1,8 +1,10 @@
 """Writing files that are whole or absent."""
 
 import errno
+import tempfile
 import uuid
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from parity.errors import ParityError
@@ -12,9 +14,26 @@ def write_atomically(path: Path, content: bytes | str) -> None:
     """A reader, or a second writer, never sees half a file."""
     partial = path.with_name(f".{uuid.uuid4().hex}.partial")
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        partial.write_bytes(content.encode() if isinstance(content, str) else content)
-        partial.replace(path)
+        with explaining_write_errors(path):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            partial.write_bytes(content.encode() if isinstance(content, str) else content)
+            partial.replace(path)
+    finally:
+        with suppress(OSError):
+            partial.unlink()
+
+
+def require_writable(folder: Path) -> None:
+    """Fail before the work and not after it."""
+    with explaining_write_errors(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+
+
+@contextmanager
+def explaining_write_errors(path: Path) -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
         if error.errno in (errno.ENOSPC, errno.EDQUOT):
             raise ParityError(
@@ -22,6 +41,3 @@ def write_atomically(path: Path, content: bytes | str) -> None:
                 "what was already stored is kept."
             ) from error
         raise ParityError(f"Cannot write {path}: {error.strerror}. Choose another place.") from error
-    finally:
-        with suppress(OSError):
-            partial.unlink()

@@ -1,6 +1,7 @@
 """A report's content. All text is plain: whoever writes it out escapes it."""
 
 from dataclasses import dataclass, field
+from typing import Literal
 
 from msgspec import Struct
 
@@ -75,6 +76,18 @@ class Judgement:
     claims: list[Claim] = field(default_factory=list)
 
 
+class Run(Struct, frozen=True):
+    """What it takes to plan a run's tasks again, and to find their results in its store."""
+
+    experiments: list[str]
+    profile: Literal["quick", "full"]
+    seed: int
+    max_rows: int | None
+    classifiers: list[str]
+    # The store's key for each finished task, by the task's id.
+    tasks: dict[str, str]
+
+
 class Results(Struct, frozen=True, kw_only=True):
     format: int = FORMAT
     title: str
@@ -86,6 +99,7 @@ class Results(Struct, frozen=True, kw_only=True):
     studies: dict[str, str] = {}
     # Versions, seeds, checksums and R's sessionInfo().
     provenance: list[Block] = []
+    run: Run | None = None
 
     @property
     def failures(self) -> list[Failure]:

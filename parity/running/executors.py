@@ -1,0 +1,53 @@
+"""Where tasks run. The default is worker processes on this machine."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from typing import Protocol
+
+from parity.errors import ParityError
+from parity.running.environment import Environment, probe_task
+from parity.running.tasks import Task
+from parity.running.values import decode_value
+from parity.running.workers import Attempt, Crew
+
+
+class Executor(Protocol):
+    def environment(self, r_packages: Sequence[str]) -> Environment:
+        """The versions that every task will run under. Called once, before `run`."""
+
+    def run(self, tasks: Sequence[Task], time_limit: float | None) -> Iterator[tuple[Task, Attempt]]:
+        """Start the tasks in order, and yield each as it ends."""
+
+    def close(self) -> None:
+        """Stop at once, leaving no process behind."""
+
+
+def available_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def probe_environment(crew: Crew, r_packages: Iterable[str]) -> Environment:
+    attempt = crew.attempt(probe_task(r_packages))
+    if isinstance(attempt, str):
+        raise ParityError(f"A worker process could not start. {attempt}")
+    return Environment(**decode_value(attempt.content))
+
+
+class LocalExecutor:
+    def __init__(self, jobs: int | None = None) -> None:
+        self._crew = Crew()
+        self._threads = ThreadPoolExecutor(jobs or available_cores())
+
+    def environment(self, r_packages: Sequence[str]) -> Environment:
+        return probe_environment(self._crew, r_packages)
+
+    def run(self, tasks: Sequence[Task], time_limit: float | None) -> Iterator[tuple[Task, Attempt]]:
+        running = {self._threads.submit(self._crew.attempt, task, time_limit): task for task in tasks}
+        for future in as_completed(running):
+            yield running.pop(future), future.result()
+
+    def close(self) -> None:
+        self._threads.shutdown(wait=False, cancel_futures=True)
+        self._crew.dismiss()
+        self._threads.shutdown()

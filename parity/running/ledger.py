@@ -1,0 +1,84 @@
+"""Brings tasks to an end: from the store if they are there, through an executor if not."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
+
+from parity.running.environment import Environment
+from parity.running.executors import Executor
+from parity.running.keys import KeyMaker
+from parity.running.store import Finished, Store
+from parity.running.tasks import Outcomes, Task
+from parity.running.values import decode_value
+
+
+@dataclass(eq=False)
+class Entry:
+    experiment: str
+    task: Task
+    key: str
+    finished: Finished | None = None
+    skipped: str | None = None
+    failure: str | None = None
+
+    @property
+    def id(self) -> str:
+        return f"{self.experiment}/{self.task.name}"
+
+    @property
+    def pending(self) -> bool:
+        return self.finished is None and self.skipped is None and self.failure is None
+
+
+class Ledger:
+    def __init__(self, store: Store, environment: Environment) -> None:
+        self.environment = environment
+        self._store = store
+        self._keys = KeyMaker(environment)
+        self._entries: dict[str, dict[str, Entry]] = {}
+
+    def enter(self, experiment: str, tasks: Iterable[Task]) -> None:
+        entries = self._entries.setdefault(experiment, {})
+        for task in tasks:
+            if task.name in entries:
+                raise ValueError(f"{experiment} has two tasks named {task.name}")
+            key, lack = self._keys.key(task), self.environment.lack(task.r_packages)
+            entries[task.name] = Entry(experiment, task, key, None if lack else self._store.load(key), lack)
+
+    def entries(self, experiment: str) -> list[Entry]:
+        return list(self._entries.get(experiment, {}).values())
+
+    def outcomes(self, experiment: str) -> Outcomes:
+        entries = self._entries.get(experiment, {}).items()
+        return Outcomes(
+            values={name: decode_value(entry.finished.content) for name, entry in entries if entry.finished},
+            failed={name: entry.failure for name, entry in entries if entry.failure is not None},
+            skipped={name: entry.skipped for name, entry in entries if entry.skipped},
+            seconds={name: entry.finished.seconds for name, entry in entries if entry.finished},
+        )
+
+    def settle(self, executor: Executor, time_limit: float | None) -> None:
+        """Run what is pending, longest first. Experiments that ask for the same work share it."""
+        sharing: dict[str, list[Entry]] = {}
+        for entries in self._entries.values():
+            for entry in entries.values():
+                if entry.pending:
+                    sharing.setdefault(entry.key, []).append(entry)
+        waiting = {group[0].task: group for group in sharing.values()}
+        if not waiting:
+            return
+        tasks = sorted(waiting, key=lambda task: -task.cost)
+        columns = TextColumn("{task.description}"), BarColumn(), TaskProgressColumn(), TimeElapsedColumn()
+        with Progress(*columns, console=Console(stderr=True), refresh_per_second=2) as progress:
+            bar = progress.add_task(f"0 of {len(tasks):,} tasks", total=sum(task.cost for task in tasks))
+            for count, (task, attempt) in enumerate(executor.run(tasks, time_limit), start=1):
+                group = waiting[task]
+                if isinstance(attempt, Finished):
+                    self._store.save(group[0].key, group[0].id, attempt)
+                for entry in group:
+                    entry.finished, entry.failure = (
+                        (None, attempt) if isinstance(attempt, str) else (attempt, None)
+                    )
+                progress.update(bar, advance=task.cost, description=f"{count:,} of {len(tasks):,} tasks")

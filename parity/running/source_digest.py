@@ -1,0 +1,69 @@
+"""A digest of the code that a function can reach, so that changed code never gets an old result."""
+
+import ast
+import hashlib
+import re
+import sys
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+
+import parity
+from parity.r.session import SCRIPTS
+
+PACKAGE = Path(parity.__file__).parent
+R_FILE_NAME = re.compile(r"[\w.-]+\.R\b")
+
+
+@cache
+def module_digest(name: str) -> str:
+    """Covers the module, all that it imports from parity at any depth, and the R scripts that these name."""
+    file = getattr(sys.modules[name], "__file__", None)
+    if file is None or not file.endswith(".py"):
+        return name
+    digests: dict[Path, str] = {}
+    waiting = [Path(file)]
+    while waiting:
+        path = waiting.pop()
+        if path not in digests:
+            digests[path], reached = _read(path)
+            waiting.extend(reached)
+    return hashlib.sha256("".join(sorted(digests.values())).encode()).hexdigest()
+
+
+def package_digest() -> str:
+    """Covers every source file, to tell whether two machines run the same code."""
+    files = sorted(PACKAGE.rglob("*.py")) + sorted(SCRIPTS.glob("*.R"))
+    return hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()[:16]
+
+
+@cache
+def _read(path: Path) -> tuple[str, list[Path]]:
+    text = path.read_text(encoding="utf-8")
+    imported: list[Path] = []
+    if path.suffix == ".py":
+        tree = ast.parse(text)
+        # The syntax tree has no comments or layout, which cannot change a result.
+        text = ast.dump(tree)
+        imported = [file for name in _imported_names(tree) if (file := _source_of(name))]
+    scripts = [SCRIPTS / name for name in R_FILE_NAME.findall(text) if (SCRIPTS / name).is_file()]
+    return hashlib.sha256(f"{path.name}\0{text}".encode()).hexdigest(), imported + scripts
+
+
+def _imported_names(tree: ast.AST) -> Iterator[str]:
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom) and node.module:
+            yield node.module
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
+def _source_of(name: str) -> Path | None:
+    top, *parts = name.split(".")
+    if top != "parity":
+        return None
+    if len(parts) == 1 and parts[0] in parity._HOMES:
+        parts = parity._HOMES[parts[0]].split(".")[1:]
+    base = PACKAGE.joinpath(*parts)
+    return next((path for path in (base / "__init__.py", base.with_suffix(".py")) if path.is_file()), None)

@@ -1,0 +1,133 @@
+"""Worker processes. R can crash or hang, so each task runs where it can be killed alone.
+
+The standard library's pools fail every pending task when one worker dies and cannot stop a running
+one, and Dask's workers may not start `multiprocessing` children: hence plain subprocesses.
+"""
+
+import os
+import pickle
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+import threading
+from contextlib import suppress
+from multiprocessing import Pipe
+from pathlib import Path
+
+from parity.running.store import Finished
+from parity.running.tasks import Task
+
+# What came of a task: its value, or why it failed.
+Attempt = Finished | str
+
+ONE_THREAD = dict.fromkeys(
+    ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS"), "1"
+)
+
+
+class WorkerLostError(Exception):
+    """The process died or had to be killed."""
+
+
+class Worker:
+    def __init__(self) -> None:
+        # R's temporary files go here too, as a killed R cannot remove them.
+        self._scratch = Path(tempfile.mkdtemp(prefix="parity-worker-"))
+        self._connection, theirs = Pipe()
+        self._ready = False
+        paths = {"TMPDIR": str(self._scratch), "PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}
+        with theirs, (self._scratch / "output").open("wb") as output:
+            self._process = subprocess.Popen(
+                [
+                    sys.executable,
+                    "-P",
+                    "-m",
+                    "parity.running.worker_main",
+                    str(theirs.fileno()),
+                    self._scratch,
+                ],
+                stdin=subprocess.PIPE,
+                stdout=output,
+                stderr=output,
+                pass_fds=[theirs.fileno()],
+                env=os.environ | ONE_THREAD | paths,
+                # Its own group, so that whatever it starts is killed with it.
+                start_new_session=True,
+            )
+
+    def run(self, task: Task, time_limit: float | None) -> Attempt:
+        try:
+            if not self._ready:
+                self._ready = self._connection.recv() == "ready"
+            self._connection.send_bytes(pickle.dumps((task.function, dict(task.arguments))))
+            if not self._connection.poll(time_limit):
+                raise WorkerLostError(f"It passed its time limit of {time_limit:g} s (see --time-limit)")
+            return self._connection.recv()
+        except (EOFError, OSError):
+            raise WorkerLostError(self._cause_of_death()) from None
+
+    def kill(self) -> None:
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(self._process.pid, signal.SIGKILL)
+        self._process.wait()
+        shutil.rmtree(self._scratch, ignore_errors=True)
+
+    def close(self) -> None:
+        self.kill()
+        self._connection.close()
+        self._process.communicate()
+
+    def _cause_of_death(self) -> str:
+        try:
+            status = self._process.wait(timeout=10)
+        except subprocess.TimeoutExpired:
+            return "Its worker stopped answering"
+        if status < 0:
+            return f"Its worker was ended by {signal.Signals(-status).name} ({signal.strsignal(-status)})"
+        last_words = []
+        with suppress(OSError):
+            last_words = (self._scratch / "output").read_text(errors="replace").strip().splitlines()[-1:]
+        return ": ".join([f"Its worker exited with status {status}", *last_words])
+
+
+class Crew:
+    """As many workers as there are threads calling `attempt` at once."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._idle: list[Worker] = []
+        self._busy: set[Worker] = set()
+        self._dismissed = False
+
+    def attempt(self, task: Task, time_limit: float | None = None) -> Attempt:
+        """A lost worker may be bad luck and earns one retry; an error in the task would only repeat."""
+        cause = ""
+        for _ in range(2):
+            with self._lock:
+                if self._dismissed:
+                    return "The run was stopped."
+                worker = self._idle.pop() if self._idle else Worker()
+                self._busy.add(worker)
+            try:
+                attempt = worker.run(task, time_limit)
+            except WorkerLostError as error:
+                cause = str(error)
+                with self._lock:
+                    self._busy.discard(worker)
+                worker.close()
+                continue
+            with self._lock:
+                self._busy.discard(worker)
+                self._idle.append(worker)
+            return attempt
+        return f"{cause}. It was tried twice."
+
+    def dismiss(self) -> None:
+        with self._lock:
+            self._dismissed = True
+            for worker in self._busy:
+                worker.kill()
+            while self._idle:
+                self._idle.pop().close()
