@@ -1,0 +1,47 @@
+"""How kernels are compiled and cached."""
+
+import hashlib
+import inspect
+import re
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numba
+
+_IMPORTS = re.compile(r"^(?:from|import) parity\.replay\b(.*)", re.MULTILINE)
+
+
+def kernel(function: Callable[..., Any]) -> Any:
+    """Compile a function that Python calls, and keep the machine code on disk.
+
+    numba renews its cache when the function's own file changes, but not when a file that it calls into
+    does. It names the cache after the function, so the name gets a digest of all those files.
+    """
+    function.__qualname__ += f"_{sources_digest(Path(inspect.getfile(function)))}"
+    return numba.njit(cache=True, nogil=True, error_model="numpy")(function)
+
+
+def step(function: Callable[..., Any]) -> Any:
+    """Compile a function that only kernels call. It may not allocate or return an array.
+
+    In return it counts no references, which would cost more than the work in a small node.
+    """
+    return numba.njit(_nrt=False, error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True)(
+        function
+    )
+
+
+@cache
+def sources_digest(path: Path) -> str:
+    """A digest of a file and of the files beside it that it imports, directly or not."""
+    sources: dict[str, str] = {}
+    waiting = [path]
+    while waiting:
+        file = waiting.pop()
+        if file.name not in sources and file.exists():
+            sources[file.name] = file.read_text(encoding="utf-8")
+            names = re.findall(r"\w+", " ".join(_IMPORTS.findall(sources[file.name])))
+            waiting += [file.with_name(f"{name}.py") for name in names]
+    return hashlib.sha256(repr(sorted(sources.items())).encode()).hexdigest()[:16]

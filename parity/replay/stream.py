@@ -1,0 +1,61 @@
+"""R's default random stream: MT19937, seeded as `set.seed` seeds it.
+
+A stream is one array: the generator's state, the block of outputs made from it, and how many are used.
+"""
+
+import numba
+import numpy as np
+
+from parity.replay.compiling import step
+
+BLOCK = 624
+_LAG = 397
+_OUTPUTS = BLOCK
+_USED = 2 * BLOCK
+
+
+def seeded_stream(seed: int) -> np.ndarray:
+    """The stream just after `set.seed(seed)`. Drawing changes it in place."""
+    words = []
+    word = int(seed)
+    for _ in range(51 + BLOCK):
+        word = (69069 * word + 1) % 2**32
+        words.append(word)
+    stream = np.zeros(_USED + 1, dtype=np.uint32)
+    stream[:BLOCK] = words[51:]
+    stream[_USED] = BLOCK
+    return stream
+
+
+@step
+def _twist(word: int, following: int, lagged: int) -> np.uint32:
+    joined = np.uint32((word & 0x80000000) | (following & 0x7FFFFFFF))
+    return np.uint32(lagged ^ (joined >> 1) ^ (-(following & 1) & 0x9908B0DF))
+
+
+@step
+def _next_block(stream: np.ndarray) -> None:
+    # Apart, and without a modulus, these loops compile to vector instructions.
+    for i in range(BLOCK - _LAG):
+        stream[i] = _twist(stream[i], stream[i + 1], stream[i + _LAG])
+    for i in range(_LAG - 1):
+        stream[i + BLOCK - _LAG] = _twist(stream[i + BLOCK - _LAG], stream[i + BLOCK - _LAG + 1], stream[i])
+    stream[BLOCK - 1] = _twist(stream[BLOCK - 1], stream[0], stream[_LAG - 1])
+    for i in range(BLOCK):
+        word = np.uint32(stream[i] ^ (stream[i] >> 11))
+        word = np.uint32(word ^ ((word << 7) & 0x9D2C5680))
+        word = np.uint32(word ^ ((word << 15) & 0xEFC60000))
+        stream[_OUTPUTS + i] = word ^ (word >> 18)
+    stream[_USED] = 0
+
+
+@numba.njit(_nrt=False, forceinline=True)
+def draw(stream: np.ndarray) -> float:
+    """The next `runif(1)`."""
+    if stream[_USED] == BLOCK:
+        _next_block(stream)
+    used = stream[_USED]
+    stream[_USED] = used + 1
+    word = stream[_OUTPUTS + used]
+    # R never gives 0.
+    return word * 2.3283064365386963e-10 if word else 0.5 * 2.328306437080797e-10
