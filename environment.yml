@@ -29,6 +29,7 @@ dependencies:
   - typer=0.27.3
   - rich=15.0.0
   - pooch=1.9.0
+  - filelock=4.2.0
   - msgspec=0.21.1
   - openpyxl=3.1.5
   - distributed=2026.8.0

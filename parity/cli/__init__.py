@@ -1,1 +1,50 @@
-"""The `parity` command."""
+"""The `parity` command. Each module holds the subcommand of its name."""
+
+import sys
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Annotated
+
+import typer
+
+import parity
+from parity.errors import ParityError
+
+BAD_USAGE = 2
+COMMANDS = ("run", "report", "list", "doctor", "fetch", "audit", "compare", "bundle", "recompute")
+
+app = typer.Typer(
+    add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None
+)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"r-parity {parity.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+    ] = False,
+) -> None:
+    """Run an experiment in R and in Python, and say whether the two agree and, if not, why.
+
+    Exit status: 0 if every comparison that ran came out as expected, 1 if one did not or a task
+    failed, 2 for bad usage or input.
+    """
+
+
+for _name in COMMANDS:
+    if find_spec(f"parity.cli.{_name}"):
+        app.command(_name)(getattr(import_module(f"parity.cli.{_name}"), _name))
+
+
+def main() -> None:
+    try:
+        app(prog_name="parity")
+    except ParityError as error:
+        print(f"parity: {error}", file=sys.stderr)
+        sys.exit(BAD_USAGE)

@@ -62,6 +62,7 @@ def run_experiments(
     time_limit: float | None = None,
     scheduler: str | None = None,
     title: str = "Does Python agree with R?",
+    subtitle: str = "",
     studies: Mapping[str, str] | None = None,
     command: str | None = None,
 ) -> Results:
@@ -77,6 +78,7 @@ def run_experiments(
     stored = {entry.id: entry.key for name in names for entry in plan.ledger.entries(name) if entry.finished}
     return Results(
         title=title,
+        subtitle=subtitle,
         comparisons=[comparison for judgement in judgements for comparison in judgement.comparisons],
         claims=[claim for judgement in judgements for claim in judgement.claims],
         sections=[judgement.section for judgement in judgements],

@@ -103,6 +103,8 @@ class Crew:
 
     def attempt(self, task: Task, time_limit: float | None = None) -> Attempt:
         """A lost worker may be bad luck and earns one retry; an error in the task would only repeat."""
+        # A hung R must end even when nobody asked for a limit.
+        time_limit = time_limit or max(600.0, 50 * task.cost)
         cause = ""
         for _ in range(2):
             with self._lock:

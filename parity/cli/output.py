@@ -1,0 +1,57 @@
+"""What a command prints when it has results. Plain `print`, so that no name is taken for markup."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NoReturn
+
+import typer
+
+from parity.results import Results
+
+INTERRUPTED = 130
+
+
+def finish(results: Results, folder: Path) -> NoReturn:
+    from parity.report import write_report
+
+    page = write_report(results, folder)
+    print("\n".join(_summary(results)))
+    print(f"Report: {page.resolve()}")
+    raise typer.Exit(0 if results.as_expected else 1)
+
+
+@contextmanager
+def resumable(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except KeyboardInterrupt:
+        print(
+            f"Stopped. Finished tasks are stored in {folder}: repeat the command to resume.", file=sys.stderr
+        )
+        raise typer.Exit(INTERRUPTED) from None
+
+
+def _summary(results: Results) -> Iterator[str]:
+    from parity.report.summary import count, headline, tally
+
+    for section in results.sections:
+        verdicts = tally([each for each in results.comparisons if each.experiment == section.id])
+        if verdicts:
+            yield f"{section.id:<22} {', '.join(f'{number} {verdict}' for verdict, number in verdicts)}"
+    yield ""
+    yield from (f"- {finding}" for section in results.sections for finding in section.findings)
+    for comparison in results.comparisons:
+        if comparison.failed:
+            yield f"\n{comparison.id} is {comparison.verdict}, expected {comparison.expected}. {comparison.detail}"
+    by_reason: dict[str, list[str]] = {}
+    for failure in results.failures:
+        by_reason.setdefault(failure.reason, []).append(failure.task)
+    for reason, tasks in by_reason.items():
+        yield f"\n{count(len(tasks), 'task')} failed, such as {tasks[0]}: {reason}"
+    for reason in dict.fromkeys(comparison.detail for comparison in results.not_run):
+        if not any(cause in reason for cause in by_reason):
+            yield f"\nNot run: {reason}"
+    if outcome := headline(results):
+        yield f"\n{outcome.text}"

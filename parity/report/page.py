@@ -1,0 +1,63 @@
+"""The report as one self-contained HTML page."""
+
+import base64
+from collections import Counter
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from parity.report.summary import count, headline, tally
+from parity.report.tidy import slug
+from parity.results import Results, Section, Status, Table
+from parity.results.document import Cell
+from parity.results.panels import Panel
+
+
+def render_html(results: Results) -> str:
+    templates = Environment(
+        loader=PackageLoader("parity.report"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.filters |= {
+        "cell": format_cell,
+        "slug": slug,
+        "images": _images,
+        "tally": tally,
+        "count": count,
+    }
+    templates.filters |= {"kind": lambda record: type(record).__name__, "numeric_columns": _numeric_columns}
+    studies: dict[str, list[Section]] = {}
+    for section in results.sections:
+        studies.setdefault(section.study, []).append(section)
+    statuses = Counter(claim.status for claim in results.claims)
+    return templates.get_template("page.html").render(
+        results=results,
+        headline=headline(results),
+        studies=studies,
+        statuses=[(status, statuses[status]) for status in Status if statuses[status]],
+        anchors={section.id: f"{slug(section.id)}-{at}" for at, section in enumerate(results.sections, 1)},
+    )
+
+
+def format_cell(cell: Cell, specification: str | None = None) -> str:
+    if cell is None:
+        return "–"
+    if isinstance(cell, str):
+        return cell
+    if specification is None:
+        specification = "d" if isinstance(cell, int) else ".0f" if 1e4 <= abs(cell) < 1e9 else ".4g"
+    return format(cell, specification)
+
+
+def _numeric_columns(table: Table) -> list[bool]:
+    return [not any(isinstance(row[at], str) for row in table.rows) for at in range(len(table.columns))]
+
+
+def _images(panel: Panel) -> list[str]:
+    from parity.report.plots import draw_pages
+
+    return [
+        f"data:image/svg+xml;base64,{base64.b64encode(svg.encode()).decode()}" for svg in draw_pages(panel)
+    ]

@@ -1,0 +1,50 @@
+"""Panels as SVG."""
+
+import io
+import warnings
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import matplotlib
+from matplotlib.figure import Figure
+
+from parity.report.plots import curves, estimates, pictures
+from parity.report.plots.style import RC
+from parity.results import panels
+from parity.results.panels import Panel
+
+_DRAWERS: dict[type, Callable[[Any], Figure]] = {
+    panels.Curves: curves.draw_curves,
+    panels.Scatter: curves.draw_scatter,
+    panels.Intervals: estimates.draw_intervals,
+    panels.Bars: estimates.draw_bars,
+    panels.RankDiagram: estimates.draw_ranks,
+    panels.ClassMap: pictures.draw_class_map,
+    panels.Network: pictures.draw_network,
+}
+RANKS_PER_PAGE = 45
+
+
+def draw_svg(panel: Panel) -> str:
+    return _as_svg(partial(_DRAWERS[type(panel)], panel))
+
+
+def draw_pages(panel: Panel) -> list[str]:
+    """One image, or several for a ranking too long to read in one."""
+    if not isinstance(panel, panels.RankDiagram):
+        return [draw_svg(panel)]
+    places = range(len(panel.methods))
+    return [
+        _as_svg(partial(estimates.draw_ranks, panel, places[start : start + RANKS_PER_PAGE]))
+        for start in places[::RANKS_PER_PAGE]
+    ]
+
+
+def _as_svg(draw: Callable[[], Figure]) -> str:
+    svg = io.StringIO()
+    with matplotlib.rc_context(RC), warnings.catch_warnings():
+        # Text stays text in the SVG, so the browser finds the glyphs that matplotlib's font lacks.
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        draw().savefig(svg, format="svg", metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")))
+    return svg.getvalue()

@@ -1,0 +1,81 @@
+"""Plots with two numeric axes."""
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
+
+from parity.report.plots.style import BAND, LOOKS, add_legend, marker, new_figure, numbers, wrap
+from parity.results.panels import Curves, Gap, Line, Scatter
+
+MARKERS_AT_MOST = 15
+
+
+def draw_curves(panel: Curves) -> Figure:
+    figure = new_figure(panel.title, 3.9 if panel.gaps else 2.9)
+    ratios = [5, 2] if panel.gaps else [1]
+    stack = figure.subplots(len(ratios), sharex=True, height_ratios=ratios, squeeze=False)[:, 0]
+    handles = [_draw_line(stack[0], line) for line in panel.lines]
+    stack[0].set_ylabel(wrap(panel.y_label, 34))
+    stack[0].grid(axis="y")
+    if all(np.nanmin(numbers(line.y), initial=0) >= 0 for line in panel.lines):
+        top = stack[0].get_ylim()[1]
+        stack[0].set_ylim(-0.04 * top, top)
+    if panel.gaps:
+        _draw_gaps(stack[1], panel.gaps)
+    bottom = stack[-1]
+    bottom.set_xlabel(wrap(panel.x_label, 60))
+    if panel.log_x:
+        bottom.set_xscale("log")
+        low, high = bottom.get_xlim()
+        bottom.xaxis.set_major_locator(LogLocator(subs=(1, 3) if high / low > 30 else (1, 2, 5)))
+        bottom.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,g}"))
+        bottom.xaxis.set_minor_locator(NullLocator())
+    add_legend(figure, handles, [line.label for line in panel.lines])
+    return figure
+
+
+def _draw_line(axes: Axes, line: Line) -> object:
+    style = marker(line.role) | {"linestyle": "--" if line.dashed else "-", "linewidth": 1.1}
+    if line.role == "reference":
+        style |= {
+            "marker": "",
+            "linestyle": ":" if line.dashed else "-",
+            "linewidth": 1.8,
+            "alpha": 0.7,
+            "zorder": 1,
+        }
+    every = -(-len(line.x) // MARKERS_AT_MOST) or None
+    return axes.plot(line.x, numbers(line.y), markevery=every, **style)[0]
+
+
+def _draw_gaps(axes: Axes, gaps: list[Gap]) -> None:
+    margin = numbers(gaps[0].margin)
+    axes.fill_between(gaps[0].x, -margin, margin, color=BAND, linewidth=0)
+    axes.axhline(0, color="#6e7781", linewidth=0.6)
+    for gap in gaps:
+        line = "--" if gap.dashed else "-"
+        axes.vlines(gap.x, numbers(gap.low), numbers(gap.high), color=LOOKS[gap.role].colour, linewidth=1.4)
+        axes.plot(gap.x, numbers(gap.gap), linestyle=line, linewidth=0.8, **marker(gap.role))
+    reach = 1.1 * max(map(abs, axes.get_ylim()))
+    axes.set_ylim(-reach, reach)
+    axes.set_ylabel("Python − R")
+    has_intervals = any(low is not None for gap in gaps for low in gap.low)
+    axes.set_title(
+        f"Gap{', 95% interval' * has_intervals} and margin (shaded)", fontsize=8, loc="right", pad=2
+    )
+
+
+def draw_scatter(panel: Scatter) -> Figure:
+    figure = new_figure(panel.title, 3.9)
+    axes = figure.subplots()
+    handles = [
+        axes.plot(dots.x, dots.y, linestyle="", alpha=0.7, **marker(dots.role))[0] for dots in panel.series
+    ]
+    limits = (*axes.get_xlim(), *axes.get_ylim())
+    span = min(limits), max(limits)
+    axes.plot(span, span, color="#6e7781", linewidth=0.8, zorder=1)
+    axes.set(xlim=span, ylim=span, xlabel=wrap(panel.x_label, 60), ylabel=wrap(panel.y_label, 45))
+    axes.grid()
+    add_legend(figure, handles, [dots.label for dots in panel.series])
+    return figure

@@ -1,0 +1,56 @@
+"""A run's outcome in a sentence, for the page and for the terminal."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from parity.results import Comparison, Results, Verdict
+
+
+@dataclass(frozen=True)
+class Headline:
+    tone: Literal["good", "partial", "bad"]
+    text: str
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def headline(results: Results) -> Headline | None:
+    judged = [each for each in results.comparisons if each.expected is not None]
+    failed = sum(each.failed for each in judged)
+    passed = sum(each.passed for each in judged)
+    missing = sum(each.verdict == Verdict.NOT_RUN for each in judged)
+    faults = []
+    if failed:
+        faults.append(f"{failed} of {count(len(judged), 'comparison')} did not come out as expected.")
+    if results.failures:
+        faults.append(f"{count(len(results.failures), 'task')} failed.")
+    gaps = [f"{count(missing, 'comparison')} did not run, which is not a pass."] if missing else []
+    if faults:
+        return Headline("bad", " ".join(faults + gaps))
+    if missing:
+        return Headline(
+            "partial", " ".join([*gaps, *[f"The other {passed} came out as expected."] * bool(passed)])
+        )
+    if not judged:
+        return None
+    controls = sum(each.expected == Verdict.DIFFERENT for each in judged)
+    if controls:
+        return Headline(
+            "good",
+            f"Every comparison came out as expected: Python agrees with R in {passed - controls}, "
+            f"and differs in the {count(controls, 'control')} where it should.",
+        )
+    shown = len(results.comparisons) - len(judged)
+    aside = f" {count(shown, 'other comparison')} shown for information only." if shown else ""
+    return Headline(
+        "good", f"Python agrees with R in {passed} of {count(passed, 'required comparison')}.{aside}"
+    )
+
+
+def tally(comparisons: Sequence[Comparison]) -> list[tuple[Verdict, int]]:
+    counts = Counter(each.verdict for each in comparisons)
+    return [(verdict, counts[verdict]) for verdict in Verdict if counts[verdict]]

@@ -1,0 +1,61 @@
+"""Results as tidy CSV."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Sequence
+
+from parity.results import Results, Table
+from parity.results.document import Cell
+
+POINT_FIELDS = ("label", "verdict", "r", "python", "gap", "low", "high", "margin")
+COMPARISON_FIELDS = ("id", "experiment", "title", "verdict", "expected", "replicates", "tolerance", "detail")
+CLAIM_FIELDS = ("id", "study", "experiment", "status", "statement", "evidence")
+
+
+def csv_files(results: Results) -> dict[str, str]:
+    """The text of each file by its path in a report's folder."""
+    files = {
+        "tables/comparisons.csv": to_csv(
+            COMPARISON_FIELDS, (_fields(comparison, COMPARISON_FIELDS) for comparison in results.comparisons)
+        ),
+        "tables/points.csv": to_csv(
+            ("comparison", *POINT_FIELDS),
+            (
+                [each.id, *_fields(point, POINT_FIELDS)]
+                for each in results.comparisons
+                for point in each.points
+            ),
+        ),
+    }
+    if results.claims:
+        files["tables/claims.csv"] = to_csv(
+            CLAIM_FIELDS, (_fields(claim, CLAIM_FIELDS) for claim in results.claims)
+        )
+    for section in results.sections:
+        for table in (block for block in section.blocks if isinstance(block, Table)):
+            stem = f"tables/{slug(f'{section.id}-{table.name}')}"
+            while f"{stem}.csv" in files:
+                stem += "_"
+            files[f"{stem}.csv"] = to_csv(table.columns, table.rows)
+    return files
+
+
+def to_csv(columns: Sequence[str], rows: Iterable[Sequence[Cell]]) -> str:
+    text = io.StringIO()
+    csv.writer(text).writerows([_inert(cell) for cell in row] for row in (columns, *rows))
+    return text.getvalue()
+
+
+def slug(text: str) -> str:
+    """Safe as a file name and as an anchor."""
+    return re.sub(r"[^a-z0-9]+", "-", text.lower()).strip("-")[:100] or "unnamed"
+
+
+def _fields(record: object, names: Sequence[str]) -> list[Cell]:
+    return [getattr(record, name) for name in names]
+
+
+def _inert(cell: Cell) -> Cell:
+    """A spreadsheet would run text that starts like a formula."""
+    return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@")) else cell
