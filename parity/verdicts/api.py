@@ -1,0 +1,142 @@
+"""`parity.compare` and `parity.assert_parity`: a verdict on any pair of results."""
+
+import html
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from parity.errors import InputError
+from parity.results import Comparison, Point, Verdict
+from parity.verdicts.checks import IDENTICAL, Check, Margin, Tolerance
+from parity.verdicts.pairing import MismatchError, pair_up
+from parity.verdicts.panels import comparison_panel, worst_points
+from parity.verdicts.values import judge_replicates, judge_values
+
+DEFAULT = Tolerance("half the digits of a double, as in R's all.equal", relative=1.5e-8)
+POINTS_LISTED = 10
+
+# Each is told of every comparison. The pytest plugin adds one to fill its report.
+observers: list[Callable[[Comparison], None]] = []
+
+
+@dataclass(frozen=True, repr=False)
+class Result:
+    """What `compare` found. It is true only for the verdicts `exact` and `equivalent`."""
+
+    _comparison: Comparison
+
+    @property
+    def verdict(self) -> Verdict:
+        return self._comparison.verdict
+
+    @property
+    def passed(self) -> bool:
+        return self.verdict in (Verdict.EXACT, Verdict.EQUIVALENT)
+
+    @property
+    def detail(self) -> str:
+        return self._comparison.detail
+
+    @property
+    def points(self) -> list[Point]:
+        """The worst first: every point of a curve, or the 20 worst values of a single result."""
+        return list(worst_points(self._comparison))
+
+    def __bool__(self) -> bool:
+        return self.passed
+
+    def __repr__(self) -> str:
+        lines = [f"{self._comparison.title}: {self.verdict}", self.detail]
+        wrong = [point for point in self.points if point.verdict != self._comparison.expected]
+        if len(wrong) > 1:
+            lines += ["Worst points:", *(f"  {_describe(point)}" for point in wrong[:POINTS_LISTED])]
+        if wrong and self._comparison.replicates == 1 and all(map(_is_rounding_near_zero, wrong)):
+            lines.append(
+                "These values are all near zero. If that is only rounding, allow it with atol=1e-12."
+            )
+        return "\n".join([*lines, f"Tolerance {self._comparison.tolerance}."])
+
+    def _repr_html_(self) -> str:
+        from parity.report.plots import draw_svg
+
+        panel = comparison_panel(self._comparison)
+        text = f'<pre style="white-space: pre-wrap">{html.escape(repr(self))}</pre>'
+        return text + (f'<div style="max-width: 30em">{draw_svg(panel)}</div>' if panel else "")
+
+
+def compare(
+    r: Any,
+    python: Any,
+    *,
+    rtol: float | None = None,
+    atol: float | None = None,
+    margin: float | None = None,
+    relative: bool = False,
+    resolution: float = 0.0,
+    name: str = "Python against R",
+) -> Result:
+    """Judge whether Python's result agrees with R's.
+
+    Both are numbers, text, arrays, Series, DataFrames, or dicts and lists of those. Shapes, labels and
+    missing positions must match, and there must be something to compare.
+
+    Single results are `exact` if `|python − r| ≤ atol + rtol·|r|` everywhere. With neither given, `rtol`
+    is 1.5e-8 and integers must be identical; with one given, the other is 0.
+
+    With `margin`, each row is one replicate of a random result and each column one point of a curve. They
+    are `equivalent` if the 95% interval of the mean gap lies within ±margin at every point. `relative`
+    makes the margin a share of R's value. `resolution` is the step of a metric that counts, such as 1/50
+    for an error rate on 50 rows: it keeps a few equal replicates from passing as certainty.
+    """
+    stated = rtol is not None or atol is not None
+    rule: Tolerance | Margin
+    if margin is None:
+        if relative or resolution:
+            raise InputError("relative and resolution go with margin. For single results use rtol or atol.")
+        rule = Tolerance("as given", atol or 0.0, rtol or 0.0) if stated else DEFAULT
+    elif stated:
+        raise InputError("Give margin for replicated results, or rtol and atol for single ones, not both.")
+    elif not 0 <= resolution < math.inf:
+        raise InputError(f"resolution must be a finite number, zero or more, not {resolution}.")
+    else:
+        rule = Margin(margin, "as given", relative)
+
+    check = Check("compare", name, name, Verdict.EXACT if margin is None else Verdict.EQUIVALENT)
+    try:
+        pairs = list(pair_up(r, python))
+    except MismatchError as mismatch:
+        comparison = check.conclude(Verdict.DIFFERENT, str(mismatch), rule)
+    else:
+        if isinstance(rule, Margin):
+            comparison = judge_replicates(check, pairs, rule, resolution)
+        else:
+            comparison = judge_values(check, pairs, rule, for_integers=rule if stated else IDENTICAL)
+    for observer in observers:
+        observer(comparison)
+    return Result(comparison)
+
+
+def assert_parity(r: Any, python: Any, **options: Any) -> Result:
+    """Raise `AssertionError`, listing the worst points, unless `compare(r, python, **options)` passes."""
+    __tracebackhide__ = True
+    result = compare(r, python, **options)
+    if not result:
+        raise AssertionError(repr(result))
+    return result
+
+
+def _describe(point: Point) -> str:
+    if point.margin is None:
+        return point.label
+    r, python = ("not finite" if value is None else f"{value:.12g}" for value in (point.r, point.python))
+    gap = "" if point.gap is None else f", gap {point.gap:+.3g}"
+    interval = "" if point.low is None else f" ({point.low:+.3g} to {point.high:+.3g})"
+    return f"{point.label}: R {r}, Python {python}{gap}{interval}, margin {point.margin:.3g}"
+
+
+def _is_rounding_near_zero(point: Point) -> bool:
+    """Two tiny values on one side of zero are more likely p-values, which an `atol` would hide."""
+    if point.r is None or point.python is None:
+        return False
+    return 1e-19 < abs(point.python - point.r) < 1e-12 and point.r * point.python <= 0

@@ -1,0 +1,128 @@
+"""Verdicts on paired results that may mix numbers, large integers and text."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from itertools import accumulate
+from numbers import Integral
+
+import numpy as np
+import pandas as pd
+
+from parity.errors import InputError
+from parity.results import Comparison, Point, Verdict
+from parity.verdicts.checks import Check, Margin, Tolerance
+from parity.verdicts.exact import POINTS_KEPT, judge_exact
+from parity.verdicts.paired import judge_paired
+from parity.verdicts.pairing import Pair, is_number
+
+
+def judge_values(
+    check: Check, pairs: Sequence[Pair], tolerance: Tolerance, for_integers: Tolerance
+) -> Comparison:
+    """Numbers within `tolerance`, integers within `for_integers` too, and anything else identical."""
+    r_numbers, python_numbers = [np.empty(0)], [np.empty(0)]
+    unequal: list[tuple[Pair, int]] = []
+    texts = 0
+    for pair in pairs:
+        (r, r_is_text), (python, python_is_text) = _numbers(pair.r), _numbers(pair.python)
+        is_text = r_is_text | python_is_text
+        r[is_text] = python[is_text] = np.nan
+        texts += int(is_text.sum())
+        unequal += [(pair, int(at)) for at in np.flatnonzero(is_text) if not _same_text(pair, at)]
+        unequal += [(pair, at) for at in _rounded_into_agreement(pair, r, python, tolerance, for_integers)]
+        r_numbers.append(r)
+        python_numbers.append(python)
+
+    starts = [0, *accumulate(pair.r.size for pair in pairs)]
+
+    def label(at: int) -> str:
+        which = bisect_right(starts, at) - 1
+        return pairs[which].label(at - starts[which])
+
+    numeric = judge_exact(check, np.concatenate(r_numbers), np.concatenate(python_numbers), tolerance, label)
+    measured = [point for point in numeric.points if point.gap is not None or point.verdict != Verdict.EXACT]
+    if unequal:
+        points = [_unequal_point(pair, at) for pair, at in unequal[:POINTS_KEPT]]
+        detail = f"{len(unequal):,} of the labels and integers differ. The first is at {points[0].label}."
+        if numeric.verdict == Verdict.DIFFERENT:
+            detail += f" Of the numbers, {numeric.detail}"
+        return check.conclude(Verdict.DIFFERENT, detail, tolerance, points + measured)
+    if texts and numeric.verdict == Verdict.INCONCLUSIVE:
+        subject = f"All {texts:,} labels are" if texts > 1 else "The one label is"
+        return check.conclude(Verdict.EXACT, f"{subject} identical.", tolerance)
+    return check.conclude(numeric.verdict, numeric.detail, tolerance, measured)
+
+
+def judge_replicates(check: Check, pairs: Sequence[Pair], margin: Margin, resolution: float) -> Comparison:
+    """The first axis of every array runs over replicates, and the rest over the points of a curve."""
+    pairs = [pair for pair in pairs if pair.r.size]
+    if not pairs:
+        return check.conclude(Verdict.INCONCLUSIVE, "There are no values to compare.", margin)
+    counts = {pair.r.shape[:1] for pair in pairs}
+    if len(counts) > 1 or () in counts:
+        raise InputError(
+            "A margin is for replicated results: give each side one row per replicate, the same number "
+            "throughout. For single results use rtol or atol."
+        )
+    r, python = (np.hstack([_replicates(getattr(pair, side)) for pair in pairs]) for side in ("r", "python"))
+    labels = [
+        pair.name(position, pair.axes[1:]) or "the mean"
+        for pair in pairs
+        for position in np.ndindex(pair.r.shape[1:])
+    ]
+    return judge_paired(check, r, python, margin, labels, resolution)
+
+
+def _replicates(values: np.ndarray) -> np.ndarray:
+    numbers, is_text = _numbers(values)
+    if is_text.any():
+        raise InputError(
+            f"A margin is for numbers, not for {values.flat[is_text.argmax()]!r}. Compare a number computed "
+            "from each replicate's labels, such as its error rate."
+        )
+    return numbers.reshape(len(values), -1)
+
+
+def _numbers(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """A flat copy as doubles, with NaN for what is missing or no number; and where it is no number."""
+    values = values.ravel()
+    if values.dtype != object:
+        return values.astype(float), np.zeros(len(values), dtype=bool)
+    numeric = np.fromiter(map(is_number, values), dtype=bool, count=len(values))
+    numbers = np.full(len(values), np.nan)
+    try:
+        numbers[numeric] = values[numeric].astype(float)
+    except OverflowError as error:
+        raise InputError("An integer is too large for R to hold. Compare its digits as text.") from error
+    return numbers, ~numeric & ~pd.isna(values)
+
+
+def _same_text(pair: Pair, at: int) -> bool:
+    r, python = pair.r.flat[at], pair.python.flat[at]
+    return not (pd.isna(r) or pd.isna(python)) and bool(r == python)
+
+
+def _rounded_into_agreement(
+    pair: Pair, r: np.ndarray, python: np.ndarray, tolerance: Tolerance, for_integers: Tolerance
+) -> list[int]:
+    """Integers that pass as doubles but are too far apart."""
+    if pair.r.dtype.kind == pair.python.dtype.kind == "f":
+        return []
+    with np.errstate(all="ignore"):
+        passes = np.abs(python - r) <= tolerance.absolute + tolerance.relative * np.abs(r)
+        suspects = passes & (r % 1 == 0) & (python % 1 == 0) & ((r != python) | (np.abs(r) >= 2.0**53))
+    return [
+        int(at)
+        for at in np.flatnonzero(suspects)
+        if any(isinstance(side.flat[at], Integral) for side in (pair.r, pair.python))
+        and abs(int(pair.python.flat[at]) - int(pair.r.flat[at]))
+        > float(for_integers.absolute + for_integers.relative * abs(r[at]))
+    ]
+
+
+def _unequal_point(pair: Pair, at: int) -> Point:
+    r, python = (
+        "missing" if pd.isna(value) else repr(value.item() if isinstance(value, np.generic) else value)
+        for value in (pair.r.flat[at], pair.python.flat[at])
+    )
+    return Point(f"{pair.label(at)}: R {r}, Python {python}", Verdict.DIFFERENT, None, None, None, None)
