@@ -15,8 +15,6 @@ fit_mlp <- function(x, y, x_new, seed, arguments = list(), weights = FALSE) {
 
   use_seed(seed)
   model <- do.call(fit, arguments)
-  # R cannot see the memory that the rows take inside the simulator.
-  on.exit(model$snnsObject$resetRSNNS())
   list(
     checksum = checksum,
     classes = classes,
