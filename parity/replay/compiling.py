@@ -33,6 +33,12 @@ def step(function: Callable[..., Any]) -> Any:
     )
 
 
+def inlined(function: Callable[..., Any]) -> Any:
+    """A step that becomes part of its caller. A call would copy every array of a named tuple."""
+    options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    return numba.njit(_nrt=False, error_model="numpy", forceinline=True, **options)(function)
+
+
 @cache
 def sources_digest(path: Path) -> str:
     """A digest of a file and of the files beside it that it imports, directly or not."""

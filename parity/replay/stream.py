@@ -6,7 +6,7 @@ A stream is one array: the generator's state, the block of outputs made from it,
 import numba
 import numpy as np
 
-from parity.replay.compiling import step
+from parity.replay.compiling import inlined, step
 
 BLOCK = 624
 _LAG = 397
@@ -59,3 +59,28 @@ def draw(stream: np.ndarray) -> float:
     word = stream[_OUTPUTS + used]
     # R never gives 0.
     return word * 2.3283064365386963e-10 if word else 0.5 * 2.328306437080797e-10
+
+
+@inlined
+def skip(stream: np.ndarray, draws: int) -> None:
+    """Move on past draws whose values change nothing."""
+    used = stream[_USED] + draws
+    while used > BLOCK:
+        _next_block(stream)
+        used -= BLOCK
+    stream[_USED] = used
+
+
+@inlined
+def draw_below(stream: np.ndarray, count: int) -> np.uint32:
+    return np.uint32(np.int64(draw(stream) * count))
+
+
+@inlined
+def take(stream: np.ndarray, pool: np.ndarray, left: int) -> int:
+    """Draw one of the first `left` items of a pool, and swap it with the last of them."""
+    position, last = draw_below(stream, left), np.uint32(left - 1)
+    item = pool[position]
+    pool[position] = pool[last]
+    pool[last] = item
+    return item

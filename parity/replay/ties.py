@@ -1,0 +1,48 @@
+"""How randomForest picks the highest of some values.
+
+It goes through them in order. Each value that is at least the best so far costs a draw, even one that
+has just taken the lead, and the t-th of equal values takes the lead with probability 1/(t + 1).
+"""
+
+import numpy as np
+
+from parity.replay.compiling import inlined, kernel
+from parity.replay.stream import draw, skip
+
+
+@inlined
+def pick(stream: np.ndarray, values: np.ndarray, count: int, best: float, top: float) -> int:
+    """Which of the first `count` values leads in the end, or -1 if `best` keeps the lead.
+
+    `top` is the highest of them, and at least `best`. Draws before it decide nothing.
+    """
+    beaten = top > best
+    first = np.uint32(0)
+    idle_draws = 0
+    while values[first] != top:
+        idle_draws += values[first] >= best
+        best = max(best, values[first])
+        first = np.uint32(first + 1)
+    skip(stream, idle_draws)
+    leader = np.int64(first) if beaten else -1
+    tied = 1
+    for i in range(first, np.uint32(count)):
+        if values[i] == top:
+            tied += 1
+            leader = np.int64(i) if draw(stream) < 1.0 / tied else leader
+    return leader
+
+
+@inlined
+def pick_class(stream: np.ndarray, totals: np.ndarray) -> int:
+    top = 0.0
+    for label in range(len(totals)):
+        top = max(top, totals[label])
+    return pick(stream, totals, len(totals), 0.0, top)
+
+
+@kernel
+def pick_winners(stream: np.ndarray, votes: np.ndarray, winners: np.ndarray) -> None:
+    """The class of each row, from its votes. Every row must have one."""
+    for row in range(len(votes)):
+        winners[row] = pick_class(stream, votes[row])
