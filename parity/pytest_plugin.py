@@ -1,0 +1,116 @@
+"""The `r` fixture and `--parity-report`. Every pytest run loads this, so it imports nothing heavy."""
+
+from collections.abc import Generator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pytest
+
+from parity.errors import ParityError
+
+if TYPE_CHECKING:
+    from parity.recording.caller import Mode, RCaller
+    from parity.results import Comparison
+
+_REPLAYED = pytest.StashKey[list[dict[str, str]]]()
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    group = parser.getgroup("parity", "comparing Python with R")
+    group.addoption("--parity-record", action="store_true", help="Call live R and record its answers.")
+    group.addoption("--parity-replay", action="store_true", help="Replay recordings even where R is present.")
+    group.addoption("--parity-report", metavar="FILE", help="Write an HTML report of the comparisons made.")
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    if config.getoption("parity_record") and config.getoption("parity_replay"):
+        raise pytest.UsageError("Give --parity-record or --parity-replay, not both.")
+    config.stash[_REPLAYED] = []
+    if name := config.getoption("parity_report"):
+        path = config.invocation_params.dir / name
+        if path.is_dir() or path.suffix == ".py":
+            raise pytest.UsageError(f"--parity-report takes the name of an HTML file to write, not {name}.")
+        config.pluginmanager.register(_Reporter(config, path))
+
+
+@pytest.fixture(scope="module")
+def r(request: pytest.FixtureRequest) -> "RCaller":
+    """Calls R: `r.call("median", x)`, `r.source("analysis.R").call("fit", table)`. Replays without R."""
+    from parity.recording.caller import RCaller
+
+    option = request.config.getoption
+    mode: Mode = "record" if option("parity_record") else "replay" if option("parity_replay") else "auto"
+    return RCaller(request.path, mode, request.config.stash[_REPLAYED])
+
+
+class _Reporter:
+    def __init__(self, config: pytest.Config, path: Path) -> None:
+        from parity.verdicts.api import observers
+
+        self.path = path
+        self.comparisons: list[Comparison] = []
+        self.phases: list[str] = []
+        self.message = ""
+        self.replayed = config.stash[_REPLAYED]
+        # A fixture of wide scope asks R once, for tests that come later.
+        self.replayed_by_fixture: dict[str, list[dict[str, str]]] = {}
+        observe = self.comparisons.append
+        observers.append(observe)
+        config.add_cleanup(lambda: observers.remove(observe))
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_fixture_setup(self, fixturedef: pytest.FixtureDef) -> Generator[None, Any, Any]:
+        before = len(self.replayed)
+        value = yield
+        self.replayed_by_fixture[fixturedef.argname] = self.replayed[before:]
+        return value
+
+    @pytest.hookimpl(wrapper=True, tryfirst=True)
+    def pytest_runtest_makereport(
+        self, item: pytest.Item, call: pytest.CallInfo
+    ) -> Generator[None, Any, Any]:
+        from parity.recording.summary import Phase, encode_phase
+
+        report = yield
+        fixtures = getattr(item, "fixturenames", ())
+        if self.comparisons or "r" in fixtures or report.failed:
+            inherited = [each for name in fixtures for each in self.replayed_by_fixture.get(name, ())]
+            reason = str(call.excinfo.value) or call.excinfo.typename if call.excinfo else ""
+            report.parity_phase = encode_phase(
+                Phase(item.nodeid, report.outcome, reason, self.comparisons, self.replayed + inherited)
+            )
+        self.comparisons.clear()
+        self.replayed.clear()
+        return report
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        if phase := getattr(report, "parity_phase", None):
+            self.phases.append(phase)
+        else:
+            self._note_failure(report)
+
+    def pytest_collectreport(self, report: pytest.CollectReport) -> None:
+        self._note_failure(report)
+
+    def _note_failure(self, report: pytest.TestReport | pytest.CollectReport) -> None:
+        """A worker that crashed, or a file that did not import, must not leave the report looking clean."""
+        from parity.recording.summary import Phase, encode_phase
+
+        if report.failed:
+            reason = report.longreprtext.strip().rpartition("\n")[2]
+            self.phases.append(encode_phase(Phase(report.nodeid, "failed", reason, [], [])))
+
+    def pytest_sessionfinish(self, session: pytest.Session) -> None:
+        from parity.recording.summary import write_summary
+
+        if hasattr(session.config, "workerinput"):
+            return
+        try:
+            write_summary(self.phases, self.path)
+            self.message = f"parity report: {self.path}"
+        except ParityError as error:
+            self.message = f"parity report: {error}"
+            session.exitstatus = session.exitstatus or pytest.ExitCode.USAGE_ERROR
+
+    def pytest_terminal_summary(self, terminalreporter: Any) -> None:
+        terminalreporter.write_line(self.message)

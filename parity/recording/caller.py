@@ -1,0 +1,127 @@
+"""The object behind the `r` fixture."""
+
+import warnings
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any, Literal
+
+import pytest
+
+from parity.errors import InputError, RError, RUnavailableError, RWarning
+from parity.r.user_code import call_user_function
+from parity.recording import tape
+from parity.recording.values import decode, encode
+
+# "auto" is live where R and its packages are present, and replays elsewhere.
+Mode = Literal["auto", "record", "replay"]
+
+
+@dataclass(frozen=True)
+class RCaller:
+    """Calls R functions. Each call starts from an empty workspace, so its answer can be recorded."""
+
+    _test_file: Path
+    _mode: Mode
+    # The versions behind each replayed call, for the report.
+    _replayed: list[dict[str, str]] = field(default_factory=list, repr=False)
+    _script: Path | None = None
+    _seed: int = 1
+
+    def source(self, path: str | Path) -> "RCaller":
+        """A caller for the functions of an R file. A relative path starts at the test's folder."""
+        script = self._test_file.parent / path
+        if not script.is_file():
+            raise InputError(f"There is no R file {script}. A relative path starts at the test's folder.")
+        return replace(self, _script=script)
+
+    def with_seed(self, seed: int) -> "RCaller":
+        """A caller that runs `set.seed(seed)` just before each call, in place of `set.seed(1)`."""
+        if seed != int(seed) or abs(seed) >= 2**31:
+            raise InputError(f"R's seeds are whole numbers below 2147483648, and {seed} is not.")
+        return replace(self, _seed=int(seed))
+
+    def call(self, function: str, /, *args: Any, **kwargs: Any) -> Any:
+        """Call `function`, such as "summarise_trial", "median" or "MASS::ginv", and return its value."""
+        __tracebackhide__ = True
+        if function.removeprefix("base::") in ("set.seed", "library", "source"):
+            raise InputError(
+                f"{function}() would not last until the next call. Use r.with_seed(42), "
+                'r.source("file.R") or r.call("package::function").'
+            )
+        folder = self._test_file.parent
+        request = tape.Request(
+            self._script and tape.relative_name(self._script, folder),
+            function,
+            self._seed,
+            tape.digest([[name, self._key(value)] for name, value in (*enumerate(args), *kwargs.items())]),
+        )
+        if self._mode == "replay":
+            recording = self._replay(request, "")
+        else:
+            try:
+                recording = self._run(request, args, kwargs)
+            except RUnavailableError as lack:
+                if self._mode == "record":
+                    pytest.fail(f"Cannot record {request}. {lack}", pytrace=False)
+                recording = self._replay(request, f" {lack}")
+        for message in recording.warnings:
+            warnings.warn(message, RWarning, stacklevel=2)
+        if recording.error is not None:
+            raise RError(recording.error)
+        return decode(recording.value)
+
+    def _key(self, argument: Any) -> Any:
+        if not isinstance(argument, Path):
+            return encode(argument)
+        if not argument.is_file():
+            raise InputError(f"There is no file {argument} to pass to R.")
+        # By content, since the place differs from one machine to the next.
+        return {"file": argument.name, "content": tape.file_digest(argument)}
+
+    def _run(self, request: tape.Request, args: tuple[Any, ...], kwargs: dict[str, Any]) -> tape.Recording:
+        folder, script, keep = self._test_file.parent, self._script, self._mode == "record"
+        passed = {value.resolve() for value in (*args, *kwargs.values()) if isinstance(value, Path)}
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always", RWarning)
+            answer = call_user_function(
+                script.parent if script else folder,
+                script.name if script else None,
+                request.function,
+                [_for_r(value) for value in args],
+                {name: _for_r(value) for name, value in kwargs.items()},
+                self._seed,
+                watch_files=keep,
+            )
+        read = {*answer.files, *([script.resolve()] if script else [])} - passed
+        recording = tape.Recording(
+            request=request,
+            files={tape.relative_name(path, folder): tape.file_digest(path) for path in sorted(read)},
+            versions=answer.versions,
+            warnings=[str(warning.message) for warning in caught if warning.category is RWarning],
+            error=answer.error,
+            # A live answer takes the same road as a replayed one, so the two cannot differ.
+            value=encode(answer.value),
+        )
+        if keep:
+            tape.save(recording, folder)
+        return recording
+
+    def _replay(self, request: tape.Request, why_not_live: str) -> tape.Recording:
+        __tracebackhide__ = True
+        try:
+            recording = tape.load(request, self._test_file.parent)
+        except tape.RecordingError as error:
+            problem = str(error)
+        else:
+            self._replayed.append(recording.versions)
+            return recording
+        # Not an Exception, which a test that expects an error from R could take for one.
+        pytest.fail(
+            f"{problem}\nTo renew it, run `pytest --parity-record {self._test_file}` where R is installed, "
+            f"and commit the folder {tape.FOLDER}.{why_not_live}",
+            pytrace=False,
+        )
+
+
+def _for_r(argument: Any) -> Any:
+    return str(argument.resolve()) if isinstance(argument, Path) else argument

@@ -1,0 +1,94 @@
+"""Recordings on disk. Each call has a file of its own, so that parallel tests never share one."""
+
+import hashlib
+import json
+import os
+import re
+from pathlib import Path
+
+import msgspec
+
+from parity.errors import ParityError
+from parity.files import write_atomically
+from parity.recording.values import Node, decode
+
+FORMAT = 1
+FOLDER = "r-recordings"
+
+
+class RecordingError(ParityError):
+    """A recording is missing, stale or unreadable."""
+
+
+class Request(msgspec.Struct, frozen=True):
+    """What was asked of R. Paths are relative to the test's folder."""
+
+    script: str | None
+    function: str
+    seed: int
+    # SHA-256 of the encoded arguments, data included.
+    arguments: str
+
+    def __str__(self) -> str:
+        return f"{self.function}()" + (f" of {self.script}" if self.script else "")
+
+
+class Recording(msgspec.Struct, frozen=True, kw_only=True):
+    format: int = FORMAT
+    request: Request
+    # SHA-256 of every file that R read.
+    files: dict[str, str]
+    versions: dict[str, str]
+    warnings: list[str]
+    error: str | None
+    value: Node
+
+
+class _Versioned(msgspec.Struct):
+    format: int
+
+
+def digest(value: object) -> str:
+    return hashlib.sha256(json.dumps(value).encode()).hexdigest()
+
+
+def file_digest(path: Path) -> str:
+    """Line ends are left out, since git may change them on checkout."""
+    return hashlib.sha256(path.read_bytes().replace(b"\r\n", b"\n")).hexdigest()
+
+
+def relative_name(path: Path, folder: Path) -> str:
+    return Path(os.path.relpath(path.resolve(), folder.resolve())).as_posix()
+
+
+def path_of(request: Request, folder: Path) -> Path:
+    """The source is no part of the name, so that a renewed recording shows as a diff."""
+    name = re.sub(r"[^A-Za-z0-9_]+", "-", request.function).strip("-")[:60] or "call"
+    return folder / FOLDER / f"{name}-{digest(msgspec.structs.astuple(request))[:16]}.json"
+
+
+def save(recording: Recording, folder: Path) -> None:
+    text = json.dumps(msgspec.to_builtins(recording), indent=1, ensure_ascii=False, allow_nan=False)
+    write_atomically(path_of(recording.request, folder), text + "\n")
+
+
+def load(request: Request, folder: Path) -> Recording:
+    path = path_of(request, folder)
+    if not path.is_file():
+        raise RecordingError(f"There is no recording of {request} with these arguments in {path.parent}.")
+    try:
+        content = json.loads(path.read_bytes())
+        if (version := msgspec.convert(content, _Versioned).format) != FORMAT:
+            raise RecordingError(f"{path} has format {version}, and this release of r-parity reads {FORMAT}.")
+        recording = msgspec.convert(content, Recording)
+        decode(recording.value)
+    except (ValueError, TypeError, KeyError, msgspec.ValidationError) as error:
+        raise RecordingError(f"The recording {path} is damaged ({error}).") from error
+    if recording.request != request:
+        raise RecordingError(f"The recording {path} is of another call than {request}.")
+    for name, recorded in recording.files.items():
+        if not (folder / name).is_file() or file_digest(folder / name) != recorded:
+            raise RecordingError(
+                f"The recording of {request} is stale: {name} has changed since it was made."
+            )
+    return recording

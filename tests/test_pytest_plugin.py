@@ -1,0 +1,70 @@
+import os
+import subprocess
+import sys
+
+import pytest
+
+TESTS = """
+import pytest
+from parity import assert_parity, compare
+
+@pytest.fixture(scope="module")
+def root(r):
+    return r.call("sqrt", 9)
+
+def test_first(root):
+    assert_parity(root, 3)
+
+def test_later(root):
+    assert_parity(root, 3.0, name="<script>")
+
+def test_without_r():
+    assert not compare("a", "b")
+
+def test_wrong(r):
+    assert_parity(r.call("rev", ["a", "b"]), ["a", "b"])
+
+def test_needs_a_package_that_is_missing(r):
+    with pytest.raises(Exception):
+        r.call("absent::f")
+"""
+
+
+def run_pytest(folder, *options, hide_r=False):
+    (folder / "test_port.py").write_text(TESTS)
+    environment = dict(os.environ)
+    if hide_r:
+        (folder / "hidden").mkdir(exist_ok=True)
+        (folder / "hidden" / "rpy2.py").write_text("raise ImportError('No module named rpy2')")
+        environment["PYTHONPATH"] = str(folder / "hidden")
+    command = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", *options]
+    return subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
+
+
+@pytest.mark.r
+def test_answers_recorded_under_xdist_replay_without_r_and_the_report_says_so(tmp_path):
+    recorded = run_pytest(tmp_path, "--parity-record", "-n", "2", "--parity-report", "live.html")
+    assert "2 failed, 3 passed" in recorded.stdout
+    live = (tmp_path / "live.html").read_text()
+    assert "test_later: &lt;script&gt;" in live
+    assert "test_wrong" in live
+    assert "replayed from recordings" not in live
+
+    replayed = run_pytest(tmp_path, "--parity-report", "out/replayed.html", hide_r=True)
+    assert "2 failed, 3 passed" in replayed.stdout
+    assert "pytest --parity-record" in replayed.stdout
+    page = (tmp_path / "out" / "replayed.html").read_text()
+    assert page.count("replayed from recordings") == 3
+    assert "no recording of absent::f()" in page
+
+
+def test_options_that_contradict_or_would_overwrite_a_test_are_refused(tmp_path):
+    assert "not both" in run_pytest(tmp_path, "--parity-record", "--parity-replay").stderr
+    assert "HTML file" in run_pytest(tmp_path, "--parity-report", "test_port.py").stderr
+
+
+def test_the_plugin_loads_nothing_heavy():
+    code = (
+        "import sys, parity.pytest_plugin; print({'numpy', 'pandas', 'rpy2', 'msgspec'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
