@@ -1,0 +1,1 @@
+"""The tests that `parity.stats` offers, one to a module."""
