@@ -1,0 +1,182 @@
+"""Finding the table in a file: its header and rows, without titles, rules and notes."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+
+from parity.datasets.tables import names
+from parity.datasets.tables.names import listed, quoted
+from parity.datasets.tables.numbers import is_missing, is_number
+from parity.datasets.tables.rows import MAX_BYTES, Row, is_rule
+from parity.datasets.tables.text import ALIGNED, SPACES, read_text_rows
+from parity.datasets.tables.workbook import read_workbook_rows
+from parity.errors import InputError
+
+_UNIT = re.compile(r"%|[(\[].*[)\]]|")
+_NOTE = re.compile(r"[#*†].*|.*:.*|\S+( \S+){2,}")
+_SAMPLE_ROWS = 200
+
+
+@dataclass(frozen=True)
+class Sheet:
+    source: str
+    # Where R's row names or pandas' index come first, the first name is "".
+    header: list[str]
+    # Each as wide as the header.
+    rows: list[Row]
+    notices: list[str]
+
+    def column(self, at: int) -> list[str]:
+        return [row.cells[at] for row in self.rows]
+
+
+def read_sheet(path: str | Path, *, encoding: str = "utf-8-sig", sheet: str | None = None) -> Sheet:
+    """The text cells of a CSV, TSV, space-aligned or xlsx file."""
+    rows, notices, spaced = read_rows(Path(path), encoding, sheet)
+    if len(rows) < 2:
+        raise InputError(f"{path} has no table: it needs a header and at least one row below it.")
+    width = _common_width(rows)
+    start = _find_header(rows, width, spaced)
+    end = len(rows)
+    while end > start + 1 and _is_note(rows[end - 1], width):
+        end -= 1
+    header, body = rows[start], rows[start + 1 : end]
+    _tell(notices, "above the header", rows[:start])
+    _tell(notices, "as a note below the table", rows[end:])
+    if body and all(map(_UNIT.fullmatch, body[0].cells[1:])) and "" not in body[0].cells[1:]:
+        _tell(notices, "as units", [body.pop(0)])
+    _tell(notices, "as a repeated header", [row for row in body if row.cells == header.cells])
+    body = [row for row in body if row.cells != header.cells]
+    if not body:
+        raise InputError(f"{path} has a header in row {header.number}, but no row below it.")
+    return _square(str(path), header, body, notices, spaced)
+
+
+def read_rows(path: Path, encoding: str, sheet: str | None) -> tuple[list[Row], list[str], bool]:
+    """Every row that is neither empty nor a rule; notices; and whether spaces separate the cells."""
+    suffix = path.suffix.lower()
+    if suffix in (".xls", ".xlsb", ".ods", ".numbers", ".parquet", ".json", ".pdf", ".gz", ".zip"):
+        raise InputError(f"{path}: {suffix} files are not read. Save the table as CSV or xlsx.")
+    try:
+        if path.stat().st_size > MAX_BYTES:
+            raise InputError(f"{path} is larger than {MAX_BYTES // 10**6} MB, the limit. Use a part of it.")
+        if suffix in (".xlsx", ".xlsm"):
+            rows, notices = read_workbook_rows(path, sheet)
+            width, spaced = max((len(row.cells) for row in rows), default=0), False
+            rows = [Row(number, cells + [""] * (width - len(cells))) for number, cells in rows]
+        else:
+            rows, separator = read_text_rows(path, encoding)
+            notices, spaced = [], separator in (ALIGNED, SPACES)
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}. Name a CSV, text or xlsx file.") from error
+    rules = {row.number: row for row in rows if all(map(is_rule, row.cells))}
+    _tell(notices, "as a rule", list(rules.values()))
+    return [row for row in rows if row.number not in rules], notices, spaced
+
+
+def _tell(notices: list[str], why: str, rows: list[Row]) -> None:
+    if rows:
+        start = quoted(" ".join(filter(None, rows[0].cells))[:30])
+        numbers = listed([row.number for row in rows])
+        notices.append(f"Left out row{'s' * (len(rows) > 1)} {numbers} {why}: {start}.")
+
+
+def _common_width(rows: list[Row]) -> int:
+    widths = Counter(len(row.cells) for row in rows)
+    return max(widths, key=lambda width: (width > 1, widths[width], width))
+
+
+def _has_number(row: Row) -> bool:
+    return any(map(is_number, row.cells))
+
+
+def _find_header(rows: list[Row], width: int, spaced: bool) -> int:
+    """The first row that names every column in use, unless it is plainly a title over another such row."""
+    sample = rows[:_SAMPLE_ROWS]
+    filled = Counter(at for row in sample for at, cell in enumerate(row.cells) if cell)
+    in_use = sorted(at for at, count in filled.items() if 2 * count > len(sample))
+
+    def spans(cells: list[str]) -> bool:
+        if len(cells) == width - 1 > 1 and all(cells):
+            return True
+        enough = len(cells) >= width or not spaced
+        return enough and all(at < len(cells) and cells[at] for at in in_use[1:] or in_use)
+
+    def heads(row: Row) -> bool:
+        cells = list(filter(None, row.cells))
+        return not _has_number(row) and not any(map(is_missing, cells)) and len(set(cells)) == len(cells)
+
+    candidates = [at for at, row in enumerate(sample) if spans(row.cells)] or [0]
+    start = candidates[0]
+    if 2 * sum(map(_has_number, sample)) > len(sample):
+        for following in candidates[1:]:
+            cells = rows[start].cells
+            doubtful = spaced or len(cells) != width or cells[0].startswith("#") or not heads(rows[start])
+            if (
+                not doubtful
+                or not heads(rows[following])
+                or any(map(_has_number, rows[start + 1 : following]))
+            ):
+                break
+            start = following
+    return start
+
+
+def _is_note(row: Row, width: int) -> bool:
+    first, *rest = filter(None, row.cells)
+    if len(row.cells) != width and re.match(r"[#*†]|\w+:", first):
+        return True
+    return width > 1 and not rest and bool(_NOTE.fullmatch(first))
+
+
+def _square(source: str, header: Row, body: list[Row], notices: list[str], spaced: bool) -> Sheet:
+    """Give every row the header's width, and drop the columns that hold nothing at all."""
+    titles, width = header.cells, _common_width(body)
+    last_in_use = any(len(cells) == width and cells[-1] for _, cells in body)
+    if len(titles) == width - 1 and last_in_use and all(len(cells) != width - 1 for _, cells in body[:1]):
+        titles = ["", *titles]
+    needed = max(at for at, title in enumerate(titles) if title) + 1
+    for number, cells in body:
+        is_short = len(cells) < needed and not names.means(cells[0], names.SUMMARY)
+        if is_short or any(cells[len(titles) :]):
+            advice = "Write NA for a missing value, and put quotes round a cell that holds " + (
+                "a space." if spaced else "the separator, such as a decimal comma."
+            )
+            raise InputError(
+                f"{source}, row {number} ({quoted(cells[0])}) has {len(cells)} cells, but the header in row "
+                f"{header.number} has {len(titles)}. {advice}"
+            )
+    padded = [Row(number, cells + [""] * (len(titles) - len(cells))) for number, cells in body]
+    kept = [at for at, title in enumerate(titles) if title or any(row.cells[at] for row in padded)]
+    rows = [Row(number, [cells[at] for at in kept]) for number, cells in padded]
+    table = Sheet(source, [titles[at] for at in kept], rows, notices)
+    _refuse_data_as_header(table, header.number)
+    check_names(table)
+    return table
+
+
+def _refuse_data_as_header(table: Sheet, number: int) -> None:
+    labels = (names.DATASET, names.METHOD, names.ROW_LABEL, names.TARGET)
+    if not table.header[0] or any(names.means(title, *labels) for title in table.header):
+        return
+    below = zip(table.header, table.rows[0].cells, strict=True)
+    over_numbers = [title for title, cell in below if is_number(cell) and not is_missing(title)]
+    counting = [[str(at + first) for at in range(len(over_numbers))] for first in (0, 1)]
+    if over_numbers and all(map(is_number, over_numbers)) and over_numbers not in counting:
+        raise InputError(
+            f"{table.source}, row {number} holds numbers where the header should be. Put a row above it that "
+            "names every column. If these numbers are the names, call the first column 'dataset'."
+        )
+
+
+def check_names(table: Sheet) -> None:
+    if "" in table.header[1:]:
+        raise InputError(f"{table.source}: column {table.header.index('', 1) + 1} has no name. Give it one.")
+    repeated = [
+        name for name, count in Counter(table.header).items() if count > 1 and not names.is_spread(name)
+    ]
+    if repeated:
+        raise InputError(
+            f"{table.source} has more than one column {quoted(repeated[0])}. Rename one of them."
+        )
