@@ -1,0 +1,177 @@
+"""Trees that scikit-learn grows, under any selection of R's rules."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import Flag, auto
+
+import numpy as np
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.tree import DecisionTreeClassifier
+
+from parity.errors import InputError
+from parity.native.inputs import ForestSettings, Training
+from parity.replay.cut_votes import add_votes, find_leaves, pick_each, uniforms
+from parity.replay.cutting import Grown, Limits, Sample, cut
+from parity.replay.stream import seeded_stream
+
+# Uncut trees are large, so only so many exist at a time.
+BATCH = 50
+MAX_FAILURES_IN_A_ROW = 10_000
+
+# For each unordered factor, by column: the place of each level in one tree's order, by the level's number.
+Places = dict[int, np.ndarray]
+
+
+class Rule(Flag):
+    STOPPING = auto()
+    VOTES = auto()
+    NODESIZE = auto()
+    MAXNODES = auto()
+    FACTORS = auto()
+    PRECISION = auto()
+
+
+@dataclass(frozen=True, eq=False)
+class Tree:
+    # Breadth first. `left` is 0 for a leaf, and the right child follows the left one.
+    left: np.ndarray
+    column: np.ndarray
+    threshold: np.ndarray
+    # Each node's class, if trees vote; otherwise its share of each class.
+    answers: np.ndarray
+    places: Places
+
+    def add_answers(self, x: np.ndarray, rows: np.ndarray, sums: np.ndarray) -> None:
+        leaves = find_leaves(self.left, self.column, self.threshold, _in_places(x, self.places), rows)
+        if self.answers.ndim == 1:
+            add_votes(self.answers, leaves, rows, sums)
+        else:
+            sums[rows] += self.answers[leaves]
+
+
+@dataclass(frozen=True, eq=False)
+class Growth:
+    trees: list[Tree]
+    # The trees' answers for their out-of-bag rows, added up. Classes are in R's order.
+    oob_sums: np.ndarray
+    gini_importance: np.ndarray
+
+
+def at_precision(x: np.ndarray, rules: Rule) -> np.ndarray:
+    return x if Rule.PRECISION in rules else x.astype(np.float32).astype(np.float64)
+
+
+def grow(training: Training, settings: ForestSettings, rules: Rule, seed: int) -> Growth:
+    x, y = at_precision(training.x, rules), np.argsort(training.r_order)[training.y]
+    classes = len(training.classes)
+    limits = Limits(
+        settings.mtry, settings.nodesize, min(settings.maxnodes or len(x), len(x)), Rule.STOPPING in rules
+    )
+    candidates = _candidates(x, y, training, settings, rules, np.random.RandomState(seed % 2**32))
+    # Apart, so that switching one rule on leaves another's draws as they were.
+    cuts, ties = seeded_stream(seed), seeded_stream(seed + 2**31)
+
+    trees: list[Tree] = []
+    oob_sums, importance, failures = np.zeros((len(x), classes)), np.zeros(x.shape[1]), 0
+    while len(trees) < settings.ntree:
+        fitted, sample, places = next(candidates)
+        nodes = fitted.tree_
+        grown = Grown(nodes.children_left, nodes.children_right, nodes.feature, nodes.threshold)
+        left, column, threshold, totals, gains = cut(
+            Grown(*map(np.ascontiguousarray, grown)), sample, limits, cuts
+        )
+        # R draws a tree again if it is only a root.
+        failures = failures + 1 if len(left) == 1 and Rule.STOPPING in rules else 0
+        if failures == MAX_FAILURES_IN_A_ROW:
+            raise InputError(f"None of {failures:,} trees in a row could split. Pass columns that vary more.")
+        if failures:
+            continue
+        if Rule.VOTES in rules:
+            answers = pick_each(totals, uniforms(ties, len(totals)))
+        else:
+            answers = totals / totals.sum(axis=1, keepdims=True)
+        trees.append(Tree(left, column, threshold, answers, places))
+        trees[-1].add_answers(x, np.flatnonzero(sample.weights == 0), oob_sums)
+        importance += gains
+    return Growth(trees, oob_sums, importance / settings.ntree)
+
+
+def _candidates(
+    x: np.ndarray,
+    y: np.ndarray,
+    training: Training,
+    settings: ForestSettings,
+    rules: Rule,
+    generator: np.random.RandomState,
+) -> Iterator[tuple[DecisionTreeClassifier, Sample, Places]]:
+    """Uncut trees without end, each with the sample that it was grown on."""
+    options = _scikit_options(settings, rules, len(x))
+    # Ranks survive scikit-learn's float32 and its blindness to gaps under 1e-7.
+    columns = (
+        [np.unique(values, return_inverse=True)[1] for values in x.T] if Rule.PRECISION in rules else x.T
+    )
+    given, values = np.array(columns, dtype=np.float32, order="C"), np.array(x.T, order="C")
+    levels = {
+        at: column.subset_levels for at, column in enumerate(training.columns) if column.subset_levels > 2
+    }
+    classes, wanted = len(training.classes), settings.ntree
+
+    while not (levels and Rule.FACTORS in rules):
+        forest = RandomForestClassifier(min(max(wanted, 1), BATCH), random_state=generator, **options)
+        forest.fit(given.T, y)
+        wanted -= BATCH
+        for tree, drawn in zip(forest.estimators_, forest.estimators_samples_, strict=True):
+            yield tree, Sample(given, values, y, classes, np.bincount(drawn, minlength=len(y))), {}
+
+    # Each tree needs its own order of levels, and so its own matrix, which a forest cannot give it.
+    while True:
+        weights = np.bincount(generator.randint(len(y), size=len(y)), minlength=len(y))
+        places = {at: _place_levels(x[:, at], count, y, classes, weights) for at, count in levels.items()}
+        for at, place in places.items():
+            given[at] = values[at] = place[x[:, at].astype(int)]
+        tree = DecisionTreeClassifier(random_state=generator, **options).fit(given.T, y, weights)
+        yield tree, Sample(given, values, y, classes, weights), places
+
+
+def nearest_options(settings: ForestSettings) -> dict[str, int | None]:
+    """scikit-learn's own nearest settings."""
+    return {
+        "max_features": settings.mtry,
+        "min_samples_split": settings.nodesize + 1,
+        "max_leaf_nodes": settings.maxnodes,
+    }
+
+
+def _scikit_options(settings: ForestSettings, rules: Rule, rows: int) -> dict[str, int | None]:
+    options = nearest_options(settings)
+    if Rule.NODESIZE in rules and settings.nodesize > rows / 4:
+        # R splits the root however few its rows. The cut sees to the other nodes.
+        options["min_samples_split"] = 2
+    if Rule.MAXNODES in rules and settings.maxnodes:
+        options |= {"max_leaf_nodes": None, "max_depth": settings.maxnodes - 1}
+    return options
+
+
+def _place_levels(
+    numbers: np.ndarray, levels: int, y: np.ndarray, classes: int, weights: np.ndarray
+) -> np.ndarray:
+    """Order levels along the first principal component of their class shares in a tree's sample.
+
+    With two classes the root's best subset is then a threshold (Breiman et al., 1984); with more it
+    usually is (Coppersmith, Hong and Hosking, 1999).
+    """
+    cells = numbers.astype(int) * classes + y
+    totals = np.bincount(cells, weights, minlength=(levels + 1) * classes).reshape(-1, classes)
+    sizes = totals.sum(axis=1, keepdims=True)
+    deviations = (totals - sizes * totals.sum(axis=0) / sizes.sum()) / np.maximum(sizes, 1)
+    direction = np.linalg.eigh((deviations * sizes).T @ deviations)[1][:, -1]
+    return np.argsort(np.argsort(deviations @ direction, kind="stable")).astype(float)
+
+
+def _in_places(x: np.ndarray, places: Places) -> np.ndarray:
+    if not places:
+        return x
+    x = x.copy()
+    for at, place in places.items():
+        x[:, at] = place[x[:, at].astype(int)]
+    return x
