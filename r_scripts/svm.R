@@ -1,0 +1,23 @@
+# The real e1071::svm, through a formula, as a data frame with factors needs. Classes come as whole-number codes.
+
+# `arguments` holds svm's own, by name. There is a column of decision values for each pair of classes.
+fit_svm <- function(x, y, x_new, arguments = list()) {
+  checksum <- rows_checksum(x, y)
+  classes <- sort(unique(y))
+  rows <- for_formula(x)
+  rows$response <- factor(match(y, classes))
+  fit <- function(...) e1071::svm(response ~ ., data = rows, fitted = FALSE, ...)
+  model <- do.call(fit, arguments)
+  predicted <- stats::predict(model, for_formula(x_new), decision.values = TRUE)
+  list(
+    checksum = checksum,
+    predicted = classes[as.integer(predicted)],
+    decisions = as.double(attr(predicted, "decision.values"))
+  )
+}
+
+# A formula cannot take every name that a user's column may have.
+for_formula <- function(x) {
+  columns <- lapply(x, function(column) `oldClass<-`(column, oldClass(column)))
+  list2DF(stats::setNames(columns, paste0("V", seq_along(columns))))
+}
