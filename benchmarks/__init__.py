@@ -1,0 +1,1 @@
+"""Speed and memory, as ratios to R in the same run."""
