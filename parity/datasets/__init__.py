@@ -1,1 +1,18 @@
 """Synthetic populations, the benchmark's files and users' tables."""
+
+from parity.datasets.binary import clouds, find_centroids, ones_mod, random_labels
+from parity.datasets.plane import grid, squares
+from parity.datasets.population import Population
+from parity.datasets.random_network import RandomMLP, random_mlp
+
+__all__ = [
+    "Population",
+    "RandomMLP",
+    "clouds",
+    "find_centroids",
+    "grid",
+    "ones_mod",
+    "random_labels",
+    "random_mlp",
+    "squares",
+]

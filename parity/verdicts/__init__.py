@@ -2,7 +2,7 @@
 
 from parity.verdicts.checks import ERROR_RATE, IDENTICAL, TREE_SIZE, Check, Margin, Tolerance, not_run
 from parity.verdicts.exact import judge_exact
-from parity.verdicts.paired import judge_paired
+from parity.verdicts.paired import Sample, judge_paired, judge_samples
 
 __all__ = [
     "ERROR_RATE",
@@ -10,8 +10,10 @@ __all__ = [
     "TREE_SIZE",
     "Check",
     "Margin",
+    "Sample",
     "Tolerance",
     "judge_exact",
     "judge_paired",
+    "judge_samples",
     "not_run",
 ]

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,6 +15,15 @@ ALPHA = 0.05
 # Fewer replicates than this often coincide by chance, which would pass for an interval of no width.
 MIN_REPLICATES = 5
 HOPELESS = 100_000
+
+
+class Sample(NamedTuple):
+    """One point's replicates."""
+
+    label: str
+    r: np.ndarray
+    python: np.ndarray
+    resolution: float = 0.0
 
 
 def judge_paired(
@@ -35,14 +45,20 @@ def judge_paired(
         return check.conclude(Verdict.DIFFERENT, detail, margin)
     if r.size == 0:
         return check.conclude(Verdict.INCONCLUSIVE, "There are no values to compare.", margin)
-    replicates, count = r.shape
-    unusable = ~(np.isfinite(r) & np.isfinite(python))
-    if unusable.any():
-        return _judge_unusable(check, r, python, unusable, margin, labels)
+    samples = [Sample(labels[at], r[:, at], python[:, at], resolution) for at in range(r.shape[1])]
+    return judge_samples(check, samples, margin)
 
-    points = [
-        _judge_point(labels[at], r[:, at], python[:, at], margin, resolution, count) for at in range(count)
-    ]
+
+def judge_samples(check: Check, samples: Sequence[Sample], margin: Margin) -> Comparison:
+    """As `judge_paired`, where noisier points have more replicates than others."""
+    if not samples:
+        return check.conclude(Verdict.INCONCLUSIVE, "There are no values to compare.", margin)
+    if unusable := _judge_unusable(check, samples, margin):
+        return unusable
+    count = len(samples)
+    fewest, most = (extreme(len(sample.r) for sample in samples) for extreme in (min, max))
+    replicates = f"{fewest}" if fewest == most else f"{fewest} to {most}"
+    points = [_judge_point(sample, margin, count) for sample in samples]
     verdicts = {point.verdict for point in points}
     verdict = next(
         each for each in (Verdict.DIFFERENT, Verdict.INCONCLUSIVE, Verdict.EQUIVALENT) if each in verdicts
@@ -56,8 +72,8 @@ def judge_paired(
         detail = f"Outside the margin at {share}, over {replicates} replicates. The worst is {worst}"
     else:
         needed = max(
-            _replicates_needed(python[:, at] - r[:, at], point, resolution, count)
-            for at, point in enumerate(points)
+            _replicates_needed(sample.python - sample.r, point, sample.resolution, count)
+            for sample, point in zip(samples, points, strict=True)
             if point.verdict == verdict
         )
         advice = (
@@ -66,30 +82,27 @@ def judge_paired(
             else "The gap lies on the margin, so no practical number of replicates would settle it."
         )
         detail = f"Undecided at {share}. The worst is {worst} {advice}"
-    return check.conclude(verdict, detail, margin, points, replicates)
+    return check.conclude(verdict, detail, margin, points, fewest)
 
 
-def _judge_unusable(
-    check: Check,
-    r: np.ndarray,
-    python: np.ndarray,
-    unusable: np.ndarray,
-    margin: Margin,
-    labels: Sequence[str],
-) -> Comparison:
-    one_sided = unusable & ~((r == python) | (np.isnan(r) & np.isnan(python)))
-    replicate, at = np.argwhere(one_sided if one_sided.any() else unusable)[0]
-    detail = (
-        f"Replicate {replicate + 1} has a missing or infinite value at {labels[at]}: "
-        f"R {r[replicate, at]:g}, Python {python[replicate, at]:g}."
-    )
-    verdict = Verdict.DIFFERENT if one_sided.any() else Verdict.INCONCLUSIVE
-    return check.conclude(verdict, detail, margin, replicates=len(r))
+def _judge_unusable(check: Check, samples: Sequence[Sample], margin: Margin) -> Comparison | None:
+    """A missing or infinite value on one side is a difference; on both, it leaves the question open."""
+    found = [
+        (not (r == python or (math.isnan(r) and math.isnan(python))), sample.label, replicate, r, python)
+        for sample in samples
+        for replicate, (r, python) in enumerate(zip(sample.r, sample.python, strict=True), start=1)
+        if not (math.isfinite(r) and math.isfinite(python))
+    ]
+    if not found:
+        return None
+    one_sided, label, replicate, r, python = max(found, key=lambda case: case[0])
+    detail = f"Replicate {replicate} has a missing or infinite value at {label}: R {r:g}, Python {python:g}."
+    verdict = Verdict.DIFFERENT if one_sided else Verdict.INCONCLUSIVE
+    return check.conclude(verdict, detail, margin, replicates=len(samples[0].r))
 
 
-def _judge_point(
-    label: str, r: np.ndarray, python: np.ndarray, margin: Margin, resolution: float, count: int
-) -> Point:
+def _judge_point(sample: Sample, margin: Margin, count: int) -> Point:
+    label, r, python, resolution = sample
     gaps = python - r
     gap = gaps.mean()
     # A relative margin is itself an estimate; taking it per replicate puts its noise in the interval.
