@@ -1,0 +1,1 @@
+"""Wainberg, Alipanahi and Frey (2016), Are Random Forests Truly the Best Classifiers?"""

@@ -1,0 +1,84 @@
+"""A cell of the rerun is one classifier on one data set under one protocol. Each engine has a task for it."""
+
+from dataclasses import dataclass
+
+from parity.datasets.benchmark import DataSet, Split
+from parity.datasets.grid import Grid
+from parity.learners.benchmark import Classifier, choose_classifiers
+from parity.running.experiments import Settings
+from parity.running.tasks import Task, derive_seed
+from parity.studies.wainberg.rerun.data import Case
+from parity.studies.wainberg.rerun.protocols import PUBLISHED, protocols_of, rounds_of
+from parity.studies.wainberg.rerun.scoring import Round, score
+
+R, PYTHON = "R", "Python"
+# The published protocol on files whose scales were not mended.
+UNMENDED = "unmended"
+
+
+@dataclass(frozen=True, eq=False)
+class Cell:
+    data_set: DataSet
+    classifier: Classifier
+    protocol: str
+    rounds: tuple[Round, ...]
+    grid: Grid
+    seed: int
+
+    @property
+    def name(self) -> str:
+        return f"{self.data_set.name}/{self.classifier.name}/{self.protocol}"
+
+    @property
+    def engines(self) -> tuple[str, ...]:
+        return (R, PYTHON) if self.classifier.method.python else (R,)
+
+    def task_name(self, engine: str, suffix: str = "") -> str:
+        return f"{self.name}/{engine.lower()}{suffix}"
+
+    def task(self, engine: str, grid: Grid | None = None, suffix: str = "") -> Task:
+        method, grid = self.classifier.method, grid or self.grid
+        arguments = {
+            "predict": method.r if engine == R else method.python,
+            "grid": grid,
+            "x": self.data_set.x,
+            "y": self.data_set.y,
+            "rounds": self.rounds,
+            "seed": self.seed,
+            "most_rows": method.most_rows,
+        }
+        packages = (method.r_package,) if engine == R else ()
+        cost = self._seconds_in_r(grid) * (1 if engine == R else method.python_share)
+        return Task(self.task_name(engine, suffix), score, arguments, engine, packages, cost)
+
+    def _seconds_in_r(self, grid: Grid) -> float:
+        columns, classes = self.data_set.x.shape[1], int(self.data_set.y.max()) + 1
+        sample = grid[:: len(grid) // 30 + 1]
+
+        def fit(split: Split) -> float:
+            seconds = self.classifier.method.seconds
+            return sum(seconds(len(split.train), columns, classes, each) for each in sample) / len(sample)
+
+        tried = len(grid) if len(grid) > 1 else 0
+        return sum(tried * fit(each.tuning) + sum(map(fit, each.tests)) for each in self.rounds)
+
+
+def list_cells(cases: list[Case], settings: Settings) -> list[Cell]:
+    classifiers = choose_classifiers(settings.classifiers)
+    grids: dict[tuple[str, int], Grid] = {}
+    cells = []
+    for case in cases:
+        runs = dict.fromkeys(protocols_of(case.data_set), case.data_set)
+        if case.unmended:
+            runs[UNMENDED] = case.unmended
+        columns = case.data_set.x.shape[1]
+        for protocol, data_set in runs.items():
+            rounds = rounds_of(data_set, PUBLISHED if protocol == UNMENDED else protocol, settings.seed)
+            for classifier in classifiers:
+                # One grid object for many tasks is hashed once.
+                if (key := (classifier.name, columns)) not in grids:
+                    grids[key] = classifier.grid(columns, quick=settings.profile == "quick")
+                # Protocols differ in seed, so that the untuned control shows what chance alone does.
+                seed = derive_seed(settings.seed, "rerun", case.name, classifier.name, protocol)
+                cells.append(Cell(data_set, classifier, protocol, rounds, grids[key], seed))
+    return cells
