@@ -9,7 +9,7 @@ from parity.errors import InputError
 
 @dataclass(frozen=True, eq=False)
 class Population:
-    """Every distinct row `x` with its class `y`, from 1. An error rate over all of it has no sampling noise."""
+    """Every distinct row `x` with its class `y`, from 1. An error rate over it has no sampling noise."""
 
     x: np.ndarray
     y: np.ndarray

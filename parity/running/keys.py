@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from parity.running.environment import Environment
-from parity.running.source_digest import module_digest
+from parity.running.source_digest import module_digest, script_digest
 from parity.running.tasks import Task
 
 
@@ -31,6 +31,8 @@ class KeyMaker:
         ]
 
     def _describe(self, value: Any) -> str:
+        if isinstance(value, str) and value.endswith(".R"):
+            return repr(value) + script_digest(value)
         if value is None or isinstance(value, str | int | float | np.generic | Enum):
             return repr(value)
         if id(value) not in self._seen:

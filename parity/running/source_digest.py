@@ -21,8 +21,19 @@ def module_digest(name: str) -> str:
     file = getattr(sys.modules[name], "__file__", None)
     if file is None or not file.endswith(".py"):
         return name
+    return _reachable_digest(Path(file))
+
+
+@cache
+def script_digest(name: str) -> str:
+    """Of the file in r_scripts/ with this name; empty if there is none."""
+    is_script = R_FILE_NAME.fullmatch(name) and (SCRIPTS / name).is_file()
+    return _reachable_digest(SCRIPTS / name) if is_script else ""
+
+
+def _reachable_digest(start: Path) -> str:
     digests: dict[Path, str] = {}
-    waiting = [Path(file)]
+    waiting = [start]
     while waiting:
         path = waiting.pop()
         if path not in digests:

@@ -1,0 +1,19 @@
+"""Experiments that are declared and not programmed: parts to run, and statements to judge from them."""
+
+from parity.studies.declared.curve import Curve, Step
+from parity.studies.declared.curves import CurveFigure
+from parity.studies.declared.experiment import Declared, Measured, Part, PartResult, Statement
+from parity.studies.declared.twins import Compared, Twins
+
+__all__ = [
+    "Compared",
+    "Curve",
+    "CurveFigure",
+    "Declared",
+    "Measured",
+    "Part",
+    "PartResult",
+    "Statement",
+    "Step",
+    "Twins",
+]

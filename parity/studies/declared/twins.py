@@ -1,0 +1,68 @@
+"""A deterministic computation, written once in R and once in Python."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from parity import r
+from parity.datasets.problem import Problem
+from parity.r.rows import confirm_rows
+from parity.results import Block, Verdict
+from parity.running.tasks import Outcomes, Task, Value
+from parity.studies.declared.experiment import LANGUAGES, Part, PartResult
+from parity.verdicts import IDENTICAL, Check, Tolerance, judge_exact, not_run
+
+
+@dataclass(frozen=True)
+class Compared:
+    """Quantities of the result that one comparison covers."""
+
+    name: str
+    title: str
+    quantities: Sequence[str]
+    tolerance: Tolerance = IDENTICAL
+
+
+@dataclass(frozen=True)
+class Twins(Part):
+    name: str
+    # A file in r_scripts/ that has a function of the same name and arguments as `function`.
+    script: str
+    function: Callable[..., Value]
+    arguments: Mapping[str, Any]
+    compared: Sequence[Compared]
+    # From R's result and Python's.
+    present: Callable[[Value, Value], list[Block]]
+    r_packages: tuple[str, ...] = ("base",)
+
+    def checks(self, experiment: str) -> list[Check]:
+        return [Check(experiment, each.name, each.title, Verdict.EXACT) for each in self.compared]
+
+    def plan(self, seed: int) -> list[Task]:
+        in_r = {"script": self.script, "function": self.function.__name__, "arguments": self.arguments}
+        return [
+            Task(f"{self.name}/r", call_r, in_r, "R", self.r_packages, cost=0.5),
+            Task(f"{self.name}/python", self.function, self.arguments, "Python", cost=0.2),
+        ]
+
+    def judge(self, experiment: str, outcomes: Outcomes) -> PartResult:
+        names, checks = (f"{self.name}/r", f"{self.name}/python"), self.checks(experiment)
+        if lack := outcomes.why_missing(*names):
+            return PartResult([], [not_run(check, lack) for check in checks])
+        values = [{key: np.atleast_1d(item) for key, item in outcomes[name].items()} for name in names]
+        comparisons = []
+        for check, compared in zip(checks, self.compared, strict=True):
+            flat = [np.concatenate([each[key].ravel() for key in compared.quantities]) for each in values]
+            labels = [f"{key}[{at}]" for key in compared.quantities for at in range(values[0][key].size)]
+            comparisons.append(judge_exact(check, flat[0], flat[1], compared.tolerance, labels))
+        measured = {language: {self.name: each} for language, each in zip(LANGUAGES, values, strict=True)}
+        return PartResult(self.present(*values), comparisons, measured)
+
+
+def call_r(script: str, function: str, arguments: Mapping[str, Any]) -> Value:
+    result = r.call(script, function, **arguments)
+    if "checksum" in result:
+        confirm_rows(Problem(arguments["x"], arguments["y"], arguments["x"]), result.pop("checksum")[0])
+    return {name: np.asarray(value) for name, value in result.items()}
