@@ -3,8 +3,9 @@
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from parity.r.session import call
+from parity.r.session import call, script_environment
 
 
 def run_test(name: str, *samples: Any, **options: Any) -> dict[str, Any]:
@@ -19,6 +20,12 @@ def normality_test(x: Any) -> dict[str, Any]:
 
 def p_adjust(p: Any, method: str = "holm", **options: Any) -> np.ndarray:
     return call("stats.R", "p_adjust", _numbers(p), method, **options)
+
+
+def audit_table(name: str, asked: dict[str, Any]) -> pd.DataFrame:
+    """One table of an audit. r_scripts/audit.R says what `asked` holds."""
+    normality = [script_environment("stats.R")["normality_test"]] if name == "pairs" else []
+    return call("audit.R", f"audit_{name}", asked, *normality)
 
 
 def _numbers(values: Any) -> np.ndarray:

@@ -154,7 +154,8 @@ def _refuse_mixed_repeats(table: Sheet, roles: Roles, runs: pd.DataFrame) -> Non
         if marked.groupby(["dataset", "method", "fold"])["mark"].nunique().max() > 1:
             raise InputError(
                 f"{table.source} has several scores for one data set and method, which differ in the column "
-                f"{quoted(table.header[at])}. Keep the rows of one kind or, to average them, name it with --fold."
+                f"{quoted(table.header[at])}. Keep the rows of one kind or, to average them, name it "
+                "with --fold."
             )
 
 
@@ -171,6 +172,6 @@ def _average_repeats(runs: pd.DataFrame, notices: list[str]) -> pd.DataFrame:
         )
     partial = ["/".join(cell) for cell in cells.index[cells["count"].between(1, cells["size"] - 1)]]
     if partial:
-        notices.append(f"Some folds failed in {listed(partial)}. The mean of the rest may flatter.")
+        notices.append(f"Some folds failed in {listed(partial)}. Averaged the rest.")
     table = cells["mean"].unstack().reindex(index=runs["dataset"].unique(), columns=runs["method"].unique())
     return table.rename_axis(index="dataset", columns=None)
