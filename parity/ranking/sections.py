@@ -96,7 +96,8 @@ def _means(analysis: Analysis) -> list[Block]:
         Text(
             "A mean over what each method ran flatters one that fails on hard data sets. "
             f"Of {plural(len(question.scores), 'data set')}, {question.common.sum():,} had no failure "
-            f"among the top {len(question.top):,} methods. The constant for failures is {question.constant:.4g}."
+            f"among the top {len(question.top):,} methods. "
+            f"The constant for failures is {question.constant:.4g}."
         ),
         to_table(
             "scores", "Each method under each treatment of failed runs", analysis.methods, _MEANS, formats
