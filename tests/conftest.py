@@ -29,3 +29,13 @@ def pytest_runtest_setup(item):
     for marker, find_lack in NEEDS.items():
         if item.get_closest_marker(marker) and (lack := find_lack()):
             (pytest.fail if os.environ.get("CI") else pytest.skip)(f"not run: {lack}")
+
+
+@pytest.fixture
+def browser_page():
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        yield browser.new_page()
+        browser.close()

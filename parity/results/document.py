@@ -76,6 +76,11 @@ class Judgement:
     claims: list[Claim] = field(default_factory=list)
 
 
+class StoredTask(Struct, frozen=True):
+    key: str
+    seed: int | None
+
+
 class Run(Struct, frozen=True):
     """What it takes to plan a run's tasks again, and to find their results in its store."""
 
@@ -84,8 +89,8 @@ class Run(Struct, frozen=True):
     seed: int
     max_rows: int | None
     classifiers: list[str]
-    # The store's key for each finished task, by the task's id.
-    tasks: dict[str, str]
+    # The finished tasks, by id.
+    tasks: dict[str, StoredTask]
 
 
 class Results(Struct, frozen=True, kw_only=True):

@@ -36,8 +36,8 @@ def describe_provenance(ledger: Ledger, experiments: Sequence[str], settings: Se
     session = ledger.outcomes(SESSION).values.get("info")
     return [
         Text(
-            f"The run's seed is {settings.seed}. Each task's seed is a hash of that and of the task's labels, "
-            "so no result depends on the order of work or on the number of workers."
+            f"The run's seed is {settings.seed}. Each task's seed is a hash of that and of the task's "
+            "labels, so no result depends on the order of work or on the number of workers."
         ),
         Table(
             "versions",

@@ -11,6 +11,7 @@ import msgspec
 from parity.errors import MissingDataError
 from parity.files import require_writable
 from parity.results import Claim, Failure, Judgement, Results, Run, Section, Status, Text, Timing
+from parity.results.document import StoredTask
 from parity.running.executors import Executor, LocalExecutor
 from parity.running.experiments import Experiment, Settings
 from parity.running.ledger import Entry, Ledger
@@ -75,7 +76,12 @@ def run_experiments(
 
     judgements = [_judge(experiment, settings, plan, command) for experiment in experiments]
     names = [experiment.name for experiment in experiments]
-    stored = {entry.id: entry.key for name in names for entry in plan.ledger.entries(name) if entry.finished}
+    stored = {
+        entry.id: StoredTask(entry.key, entry.task.arguments.get("seed"))
+        for name in names
+        for entry in plan.ledger.entries(name)
+        if entry.finished
+    }
     return Results(
         title=title,
         subtitle=subtitle,

@@ -55,7 +55,8 @@ class Ablation(Part):
             diagnosis.table,
         ]
         finding = (
-            f"{curve.title}: R's forest misclassifies {r.mean():.0%}, {RULE_STEPS[0].label} {errors[0].mean():.0%}. "
-            f"The cause is {diagnosis.cause or 'no one rule'}; under R's rules scikit-learn gives {errors[-1].mean():.0%}."
+            f"{curve.title}: R's forest misclassifies {r.mean():.0%}, {RULE_STEPS[0].label} "
+            f"{errors[0].mean():.0%}. The cause is {diagnosis.cause or 'no one rule'}; under R's rules "
+            f"scikit-learn gives {errors[-1].mean():.0%}."
         )
         return PartResult(list(blocks), comparisons, findings=[finding])

@@ -13,8 +13,9 @@ EVERY_COLUMN = tuple(f"{bits}-bits-mtry-p" for bits in BITS)
 HIDDEN_UNITS = 30
 
 NETWORK_ASSUMPTIONS = (
-    "The paper gives 30 hidden units and 1,500 epochs; we assume RSNNS's defaults for the rest. TorchMLP trains on "
-    "R's random stream, so one seed gives one network in both languages and every output is compared."
+    "The paper gives 30 hidden units and 1,500 epochs; we assume RSNNS's defaults for the rest. TorchMLP "
+    "trains on R's random stream, so one seed gives one network in both languages and every output is "
+    "compared."
 )
 
 

@@ -105,8 +105,8 @@ EXPERIMENTS = (
         "shlien-fig1",
         STUDY,
         "Figure 1: how large the trees grow",
-        "ReplayForest grows R's very trees from R's seed. ScikitForest is scikit-learn's forest under R's rules, "
-        "and is compared over replicates that share their training rows. The paper has 500 trees.",
+        "ReplayForest grows R's very trees from R's seed. ScikitForest is scikit-learn's forest under "
+        "R's rules, and is compared over replicates that share their training rows. The paper has 500 trees.",
         _figure_1,
         [Statement("growth", "Trees grow with the training set.", _trees_grow)],
     ),
@@ -122,8 +122,8 @@ EXPERIMENTS = (
         "shlien-fig3",
         STUDY,
         "Figure 3: one tree and a forest on the clouds",
-        "Errors are over the whole population, which leaves no sampling noise. The paper's test set of 1,000 rows "
-        "stands beside them in the numbers.",
+        "Errors are over the whole population, which leaves no sampling noise. The paper's test set of "
+        "1,000 rows stands beside them in the numbers.",
         _figure_3,
         [
             Statement(

@@ -39,16 +39,28 @@ def _clouds_parts(settings: Settings) -> list[Part]:
             printed.TABLE_2_ROWS, printed.TABLE_2_CLASSES, r["row_flips"], python["row_flips"], strict=True
         )
         return [
-            Table("table1", "Table 1. The centroids", ["class", "bits"],
-                  [[at, _joined(bits, " ")] for at, bits in enumerate(CENTROIDS, 1)]),
-            Table("table2", "Table 2. The paper's first training rows, and their flips from their own centroid",
-                  ["row", "bits", "class", "flips, R", "flips, Python"],
-                  [[at, _joined(bits, ""), *map(int, rest)] for at, (bits, *rest) in enumerate(rows, 1)]),
-            Table("search", f"The random search for centroids 10 apart: {SEARCHES} searches of {TRIES} tries each",
-                  ["centroids sought", "succeeded, R", "succeeded, Python"],
-                  [[count, *(int((side[key] == count).sum()) for side in (r, python))]
-                   for count, key in ((4, "found_of_four"), (5, "found_of_five"))]),
-        ]  # fmt: skip
+            Table(
+                "table1",
+                "Table 1. The centroids",
+                ["class", "bits"],
+                [[at, _joined(bits, " ")] for at, bits in enumerate(CENTROIDS, 1)],
+            ),
+            Table(
+                "table2",
+                "Table 2. The paper's first training rows, and their flips from their own centroid",
+                ["row", "bits", "class", "flips, R", "flips, Python"],
+                [[at, _joined(bits, ""), *map(int, rest)] for at, (bits, *rest) in enumerate(rows, 1)],
+            ),
+            Table(
+                "search",
+                f"The random search for centroids 10 apart: {SEARCHES} searches of {TRIES} tries each",
+                ["centroids sought", "succeeded, R", "succeeded, Python"],
+                [
+                    [count, *(int((side[key] == count).sum()) for side in (r, python))]
+                    for count, key in ((4, "found_of_four"), (5, "found_of_five"))
+                ],
+            ),
+        ]
 
     arguments = {
         "centroids": CENTROIDS,
@@ -97,9 +109,15 @@ def _trees_parts(settings: Settings) -> list[Part]:
     many_x, many_y = population.sample(1200, derive_seed(settings.seed, "in-bag", "rows"))
     seeds = [derive_seed(settings.seed, "in-bag", at) for at in range(30)]
     small = Curve(
-        "small", "Ten trees on 100 rows", "clouds", population, "forest", {"ntree": 10}, [Step(100, 100, 100)],
+        "small",
+        "Ten trees on 100 rows",
+        "clouds",
+        population,
+        "forest",
+        {"ntree": 10},
+        [Step(100, 100, 100)],
         margins={"error": ERROR_RATE, "leaves": TREE_SIZE},
-    )  # fmt: skip
+    )
     traced = {
         "x": x,
         "y": y,
@@ -108,18 +126,47 @@ def _trees_parts(settings: Settings) -> list[Part]:
         "ntree": 10,
     }
     return [
-        Twins("ours", "shlien.R", python_side.trace_row, traced,
-              [Compared("table3", "Table 3: ReplayForest's node table", ["first_tree"]),
-               Compared("table4", "Table 4: paths, leaf counts and vote", ["tested", "leaf_counts", "vote", "columns_used"])],
-              _present_trees, FOREST),
-        Twins("printed", "shlien.R", python_side.walk_printed_tree, {"tree": printed.TABLE_3, "rows": printed.TABLE_2_ROWS},
-              [Compared("printed", "Table 2's rows through the paper's own tree", ["path", "labels", "node_9_status"])],
-              lambda r, python: []),
-        Twins("bag", "shlien.R", python_side.count_in_bag, {"x": many_x, "y": many_y, "seeds": seeds},
-              [Compared("bag", "Distinct rows in a tree's sample", ["distinct"])],
-              lambda r, python: [], FOREST),
+        Twins(
+            "ours",
+            "shlien.R",
+            python_side.trace_row,
+            traced,
+            [
+                Compared("table3", "Table 3: ReplayForest's node table", ["first_tree"]),
+                Compared(
+                    "table4",
+                    "Table 4: paths, leaf counts and vote",
+                    ["tested", "leaf_counts", "vote", "columns_used"],
+                ),
+            ],
+            _present_trees,
+            FOREST,
+        ),
+        Twins(
+            "printed",
+            "shlien.R",
+            python_side.walk_printed_tree,
+            {"tree": printed.TABLE_3, "rows": printed.TABLE_2_ROWS},
+            [
+                Compared(
+                    "printed",
+                    "Table 2's rows through the paper's own tree",
+                    ["path", "labels", "node_9_status"],
+                )
+            ],
+            lambda r, python: [],
+        ),
+        Twins(
+            "bag",
+            "shlien.R",
+            python_side.count_in_bag,
+            {"x": many_x, "y": many_y, "seeds": seeds},
+            [Compared("bag", "Distinct rows in a tree's sample", ["distinct"])],
+            lambda r, python: [],
+            FOREST,
+        ),
         CurveFigure("", [small]),
-    ]  # fmt: skip
+    ]
 
 
 def _present_trees(r: Value, python: Value) -> list[Block]:
@@ -127,20 +174,32 @@ def _present_trees(r: Value, python: Value) -> list[Block]:
     paths = [[_joined(columns[columns > 0]) for columns in side["tested"]] for side in (r, python)]
     counts = [[_joined(each) for each in side["leaf_counts"]] for side in (r, python)]
     return [
-        Table("table3", "Table 3. R's first tree on 100 rows",
-              ["node", "left node", "right node", "split var", "status", "prediction"],
-              [[at, *node] for at, node in enumerate(nodes, 1)]),
-        Table("table4", "Table 4. Row 2 of Table 2 through ten trees: the bits tested, and the training rows in its leaf",
-              ["tree", "bits, R", "bits, Python", "class counts, R", "class counts, Python"],
-              [[at, *cells] for at, cells in enumerate(zip(*paths, *counts, strict=True), 1)]),
-        Text(f"The ten trees vote for class {r['vote'][0]:.0f} in R and class {python['vote'][0]:.0f} in Python."),
-    ]  # fmt: skip
+        Table(
+            "table3",
+            "Table 3. R's first tree on 100 rows",
+            ["node", "left node", "right node", "split var", "status", "prediction"],
+            [[at, *node] for at, node in enumerate(nodes, 1)],
+        ),
+        Table(
+            "table4",
+            "Table 4. Row 2 of Table 2 through ten trees: the bits tested, and the training rows in its leaf",
+            ["tree", "bits, R", "bits, Python", "class counts, R", "class counts, Python"],
+            [[at, *cells] for at, cells in enumerate(zip(*paths, *counts, strict=True), 1)],
+        ),
+        Text(
+            f"The ten trees vote for class {r['vote'][0]:.0f} in R and class {python['vote'][0]:.0f} in "
+            "Python."
+        ),
+    ]
 
 
 def _printed_path(measured: Measured) -> tuple[bool, str]:
     path, labels = measured["printed"]["path"], measured["printed"]["labels"]
     right = (labels == printed.TABLE_2_CLASSES).sum()
-    shown = f"nodes {_joined(path)} and class {labels[1]:.0f}; the tree labels {right} of Table 2's 12 rows rightly"
+    shown = (
+        f"nodes {_joined(path)} and class {labels[1]:.0f}; the tree labels {right} of Table 2's 12 rows "
+        "rightly"
+    )
     return path.tolist() == [1, 2, 4, 8] and labels[1] == 3, shown
 
 
@@ -173,9 +232,9 @@ EXPERIMENTS = (
         "shlien-tables1-2",
         STUDY,
         "Tables 1–2: four clouds of binary vectors",
-        "Each class is a cloud: every 16-bit vector within three flips of its centroid. The paper's figures and "
-        "code are not available, so throughout this study the training sizes, and every setting that the paper "
-        "does not print, are our assumptions.",
+        "Each class is a cloud: every 16-bit vector within three flips of its centroid. The paper's "
+        "figures and code are not available, so throughout this study the training sizes, and every "
+        "setting that the paper does not print, are our assumptions.",
         _clouds_parts,
         [
             Statement("ten-apart", "The four centroids are 10 flips apart.", _ten_apart),

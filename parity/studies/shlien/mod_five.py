@@ -61,8 +61,8 @@ def _figure_5(settings: Settings) -> list[Part]:
 def _figure_5_finding(measured: Measured) -> str:
     default, every = (measured[names[0]]["training_error"].max() for names in (DEFAULT_MTRY, EVERY_COLUMN))
     return (
-        f"Shlien reports a training error of zero for the forest on ones mod 5. At 11 bits it reaches {default:.0%} "
-        f"with R's defaults, and {every:.1%} with mtry = 11."
+        "Shlien reports a training error of zero for the forest on ones mod 5. At 11 bits it reaches "
+        f"{default:.0%} with R's defaults, and {every:.1%} with mtry = 11."
     )
 
 
@@ -77,9 +77,15 @@ def _figure_6(settings: Settings) -> list[Part]:
     scale = scale_of(settings)
     widths = [Step(units, TYPICAL_SIZE, arguments={"size": units}) for units in scale.hidden_units]
     sweep = Curve(
-        "widths", f"11 bits, {TYPICAL_SIZE:,} training rows", "mod5-11", ones_mod(11), "mlp", {"maxit": scale.epochs},
-        widths, x_label="hidden units",
-    )  # fmt: skip
+        "widths",
+        f"11 bits, {TYPICAL_SIZE:,} training rows",
+        "mod5-11",
+        ones_mod(11),
+        "mlp",
+        {"maxit": scale.epochs},
+        widths,
+        x_label="hidden units",
+    )
     return [
         CurveFigure(
             "Figure 6. The network on ones mod 5", [*network_curves(settings, "mod5", ones_mod), sweep]
@@ -122,16 +128,17 @@ EXPERIMENTS = (
         "shlien-fig4",
         STUDY,
         "Figure 4: regular and irregular data",
-        "An analogy in the plane. In the regular picture a point's class is its nearest centre, as with the clouds. "
-        "The irregular one lays out ones mod 5 for 10 bits, five along each axis.",
+        "An analogy in the plane. In the regular picture a point's class is its nearest centre, as with "
+        "the clouds. The irregular one lays out ones mod 5 for 10 bits, five along each axis.",
         _figure_4,
     ),
     Declared(
         "shlien-fig5",
         STUDY,
         "Figure 5: the forest on ones mod 5",
-        "Flipping any bit changes the class, so a forest can only memorise. The paper does not mention mtry, the "
-        "number of columns drawn at a node; both R's default and all columns are run. The paper has 500 trees.",
+        "Flipping any bit changes the class, so a forest can only memorise. The paper does not mention "
+        "mtry, the number of columns drawn at a node; both R's default and all columns are run. The "
+        "paper has 500 trees.",
         _figure_5,
         [
             Statement(
@@ -161,8 +168,9 @@ EXPERIMENTS = (
         "shlien-gap",
         STUDY,
         "Why scikit-learn differs from R in Figure 5",
-        "R's rules are switched on in scikit-learn one at a time, on the same rows and seeds. Under the stopping rule, "
-        "a node becomes a leaf if every column drawn for it is constant there; scikit-learn draws on until one is not.",
+        "R's rules are switched on in scikit-learn one at a time, on the same rows and seeds. Under the "
+        "stopping rule, a node becomes a leaf if every column drawn for it is constant there; "
+        "scikit-learn draws on until one is not.",
         _gap,
     ),
     Declared(

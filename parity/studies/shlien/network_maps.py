@@ -67,8 +67,9 @@ EXPERIMENTS = (
         "shlien-fig11-13",
         STUDY,
         "Figures 11–13: classes from a random network",
-        "A 2-4-6-5 network with normal weights of standard deviation 20. We assume tanh units. Both languages get the "
-        "same weights, and each sets the biases that bring every unit's mean activation to zero.",
+        "A 2-4-6-5 network with normal weights of standard deviation 20. We assume tanh units. Both "
+        "languages get the same weights, and each sets the biases that bring every unit's mean "
+        "activation to zero.",
         _parts,
         [
             Statement(

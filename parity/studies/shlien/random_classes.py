@@ -47,8 +47,9 @@ def _training_error_rises(measured: Measured) -> tuple[bool, str]:
 def _no_better_than_chance(measured: Measured) -> tuple[bool, str]:
     lowest = [measured[name]["error"].min() for name in DEFAULT_MTRY]
     shown = (
-        f"the error falls to {lowest[0]:.2f} at 11 bits and {lowest[1]:.2f} at 13, where guessing gives {CHANCE} "
-        f"(within {FOLLOWS_WITHIN} counts); test rows come from the same population, so some were seen in training"
+        f"the error falls to {lowest[0]:.2f} at 11 bits and {lowest[1]:.2f} at 13, where guessing gives "
+        f"{CHANCE} (within {FOLLOWS_WITHIN} counts); test rows come from the same population, so some "
+        "were seen in training"
     )
     return min(lowest) > CHANCE - FOLLOWS_WITHIN, shown
 
@@ -71,8 +72,8 @@ EXPERIMENTS = (
         "shlien-fig8",
         STUDY,
         "Figure 8: the forest on random labels",
-        "There is nothing to learn, only to memorise. As in Figure 5, both R's default mtry and all columns are run. "
-        "The paper has 500 trees.",
+        "There is nothing to learn, only to memorise. As in Figure 5, both R's default mtry and all "
+        "columns are run. The paper has 500 trees.",
         _figure_8,
         [
             Statement(

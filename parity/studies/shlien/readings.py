@@ -31,7 +31,10 @@ def error_follows_unseen_share(*curves: str) -> Test:
         )
         beyond = np.maximum(error - unseen, CHANCE * unseen - error)
         at = beyond.argmax()
-        shown = f"at its furthest, with {size[at]:,} rows, the error is {error[at]:.2f} and the unseen share {unseen[at]:.2f}"
+        shown = (
+            f"at its furthest, with {size[at]:,} rows, the error is {error[at]:.2f} and the unseen share "
+            f"{unseen[at]:.2f}"
+        )
         return beyond[at] < FOLLOWS_WITHIN, f"{shown} (within {FOLLOWS_WITHIN} counts)"
 
     return test

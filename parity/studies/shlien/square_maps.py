@@ -51,18 +51,26 @@ def _figure_16(settings: Settings) -> list[Part]:
     scale = scale_of(settings)
     curves = [
         Curve(
-            f"{count}-squares", f"{count} squares", f"squares-{count}", squares(**_design(settings, count), side=SIDE),
-            "forest", {"ntree": scale.ntree}, steps(scale.square_sizes, rows=5000, fewest=6, most=25),
+            f"{count}-squares",
+            f"{count} squares",
+            f"squares-{count}",
+            squares(**_design(settings, count), side=SIDE),
+            "forest",
+            {"ntree": scale.ntree},
+            steps(scale.square_sizes, rows=5000, fewest=6, most=25),
             maps=scale.square_sizes[1:2],
         )
         for count in (20, 200)
-    ]  # fmt: skip
+    ]
     return [CurveFigure("Figure 16. The forest's error on the squares", curves)]
 
 
 def _complexity_costs(measured: Measured) -> tuple[bool, str]:
     few, many = measured["20-squares"], measured["200-squares"]
-    shown = f"at {few['x'][0]} rows the errors are {many['error'][0]:.2f} with 200 and {few['error'][0]:.2f} with 20"
+    shown = (
+        f"at {few['x'][0]} rows the errors are {many['error'][0]:.2f} with 200 and {few['error'][0]:.2f} "
+        "with 20"
+    )
     return bool((many["error"] > few["error"]).all()), shown
 
 
@@ -71,8 +79,8 @@ EXPERIMENTS = (
         "shlien-fig14-15",
         STUDY,
         "Figures 14–15: overlapping squares",
-        "Squares of random class cover a grid that starts as class 2. We assume sides of 0.3, which among the 200 "
-        "shrink evenly to zero. Blank points are not in the training set.",
+        "Squares of random class cover a grid that starts as class 2. We assume sides of 0.3, which "
+        "among the 200 shrink evenly to zero. Blank points are not in the training set.",
         lambda settings: [_samples_figure(settings, 14, 20), _samples_figure(settings, 15, 200)],
         [Statement("grid", "The grid has 2,591 points.", _grid_size, erratum=True)],
     ),

@@ -36,9 +36,17 @@ def _figure_9(settings: Settings) -> list[Part]:
     nodes = scale_of(settings).tree_nodes
     steps = [Step(count, None, 80, {"maxnodes": (count + 1) // 2}) for count in nodes]
     curve = Curve(
-        "tree", "One tree, node by node", "network", _population(settings), "forest", {"ntree": 1, "mtry": 2}, steps,
-        margins={"error": ERROR_RATE}, x_label="nodes", maps=nodes,
-    )  # fmt: skip
+        "tree",
+        "One tree, node by node",
+        "network",
+        _population(settings),
+        "forest",
+        {"ntree": 1, "mtry": 2},
+        steps,
+        margins={"error": ERROR_RATE},
+        x_label="nodes",
+        maps=nodes,
+    )
     return [CurveFigure("Figure 9. A tree's error as it is allowed more nodes", [curve])]
 
 
@@ -67,9 +75,16 @@ def _figure_10(settings: Settings) -> list[Part]:
         Compared("maps", "Each tree's map and the vote: ReplayForest, same seed", ["trees", "vote", "nodes"])
     ]
     curve = Curve(
-        "forest", "Four trees", "network", population, "forest", FOUR_TREES, [Step(63, None, 120)],
-        margins={"error": ERROR_RATE}, x_label="nodes",
-    )  # fmt: skip
+        "forest",
+        "Four trees",
+        "network",
+        population,
+        "forest",
+        FOUR_TREES,
+        [Step(63, None, 120)],
+        margins={"error": ERROR_RATE},
+        x_label="nodes",
+    )
     return [
         Twins("maps", "shlien.R", python_side.map_trees, arguments, compared, present, ("randomForest",)),
         CurveFigure("", [curve]),
@@ -81,8 +96,9 @@ EXPERIMENTS = (
         "shlien-fig9",
         STUDY,
         "Figure 9: a tree grows node by node",
-        "The classes are those of the random network in Figure 11, on a grid of 1,681 points. R grows a tree breadth "
-        "first, so one seed with a rising limit shows one tree growing. We assume that each node looks at both inputs.",
+        "The classes are those of the random network in Figure 11, on a grid of 1,681 points. R grows a "
+        "tree breadth first, so one seed with a rising limit shows one tree growing. We assume that each "
+        "node looks at both inputs.",
         _figure_9,
         [Statement("sharpens", "The tree's map nears the true one as the tree expands.", _sharpens)],
     ),

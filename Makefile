@@ -1,0 +1,39 @@
+# An activated shell often has conda or mamba only as a function, with the program in a variable.
+CONDA ?= $(firstword $(shell command -v micromamba; command -v mamba; command -v conda) $(MAMBA_EXE) $(CONDA_EXE))
+PYTHON := .conda/bin/python
+BUILT := .conda/.built
+export PATH := $(CURDIR)/.conda/bin:$(PATH)
+
+.PHONY: report test lint benchmarks env data
+
+report: data
+	$(PYTHON) -m parity run --profile quick --out reports/latest
+
+test: data
+	$(PYTHON) -m pytest -n auto --maxprocesses 4 --dist loadgroup
+
+lint: env
+	$(PYTHON) -m ruff check .
+	$(PYTHON) -m ruff format --check .
+	$(PYTHON) -m mypy
+	lint-imports
+
+benchmarks: data
+	$(PYTHON) -m benchmarks.forest
+	$(PYTHON) -m benchmarks.mlp
+	$(PYTHON) -m benchmarks.harness
+
+data: env
+ifndef PARITY_DATA
+	@$(PYTHON) -m parity fetch || echo "Going on without the benchmark's files: what needs them is shown as not run."
+endif
+
+env: $(BUILT)
+
+$(BUILT): environment.yml pyproject.toml
+	@test -n "$(CONDA)" || { echo "This needs conda, mamba or micromamba, and found none of them. Install one, such as" \
+	  "Miniforge (https://github.com/conda-forge/miniforge), and run make again." >&2; exit 1; }
+	rm -rf .conda
+	CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true "$(CONDA)" env create --quiet --prefix "$(CURDIR)/.conda" --file environment.yml
+	$(PYTHON) -m pip install --quiet --no-deps --no-build-isolation --editable .
+	touch $@
