@@ -12,7 +12,7 @@ from parity.errors import ParityError
 
 def write_atomically(path: Path, content: bytes | str) -> None:
     """A reader, or a second writer, never sees half a file."""
-    partial = path.with_name(f".{uuid.uuid4().hex}.partial")
+    partial = path.with_name(_partial_name())
     try:
         with explaining_write_errors(path):
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -21,6 +21,10 @@ def write_atomically(path: Path, content: bytes | str) -> None:
     finally:
         with suppress(OSError):
             partial.unlink()
+
+
+def _partial_name() -> str:
+    return f".{uuid.uuid4().hex}.partial"
 
 
 def require_writable(folder: Path) -> None:

@@ -44,7 +44,8 @@ def _summary(results: Results) -> Iterator[str]:
     yield from (f"- {finding}" for section in results.sections for finding in section.findings)
     for comparison in results.comparisons:
         if comparison.failed:
-            yield f"\n{comparison.id} is {comparison.verdict}, expected {comparison.expected}. {comparison.detail}"
+            yield f"\n{comparison.id} is {comparison.verdict}, expected {comparison.expected}."
+            yield comparison.detail
     by_reason: dict[str, list[str]] = {}
     for failure in results.failures:
         by_reason.setdefault(failure.reason, []).append(failure.task)

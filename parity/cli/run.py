@@ -77,6 +77,6 @@ def run(
 
 
 SUBTITLES = {
-    Profile.QUICK: "Quick profile: fewer sizes, trees, epochs and data sets than the papers, as each section says.",
+    Profile.QUICK: "Quick profile: fewer sizes, trees, epochs and data sets, as each section says.",
     Profile.FULL: "Full profile: the papers' settings.",
 }

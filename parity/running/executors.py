@@ -2,7 +2,8 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from itertools import islice
 from typing import Protocol
 
 from parity.errors import ParityError
@@ -37,17 +38,24 @@ def probe_environment(crew: Crew, r_packages: Iterable[str]) -> Environment:
 class LocalExecutor:
     def __init__(self, jobs: int | None = None) -> None:
         self._crew = Crew()
-        self._threads = ThreadPoolExecutor(jobs or available_cores())
+        self._jobs = jobs or available_cores()
+        self._threads = ThreadPoolExecutor(self._jobs)
 
     def environment(self, r_packages: Sequence[str]) -> Environment:
         return probe_environment(self._crew, r_packages)
 
     def run(self, tasks: Sequence[Task], time_limit: float | None) -> Iterator[tuple[Task, Attempt]]:
-        running = {self._threads.submit(self._crew.attempt, task, time_limit): task for task in tasks}
-        for future in as_completed(running):
-            yield running.pop(future), future.result()
+        waiting = iter(tasks)
+        running: dict[Future[Attempt], Task] = {}
+        while True:
+            # A worker gets its next task only once the caller has stored its last, so a kill loses no more.
+            for task in islice(waiting, self._jobs - len(running)):
+                running[self._threads.submit(self._crew.attempt, task, time_limit)] = task
+            if not running:
+                return
+            for future in wait(running, return_when=FIRST_COMPLETED).done:
+                yield running.pop(future), future.result()
 
     def close(self) -> None:
-        self._threads.shutdown(wait=False, cancel_futures=True)
         self._crew.dismiss()
         self._threads.shutdown()

@@ -94,7 +94,7 @@ def _figure_6(settings: Settings) -> list[Part]:
 
 
 def _network_generalises(measured: Measured) -> tuple[bool, str]:
-    """At some size it errs less than half as often as one that knew its training rows and guessed the rest."""
+    """At some size it errs under half as often as one that knew its training rows and guessed the rest."""
     best = []
     for name in DEFAULT_MTRY:
         curve = measured[name]

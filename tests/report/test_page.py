@@ -1,0 +1,107 @@
+import csv
+import json
+from xml.etree import ElementTree
+
+import pytest
+
+from parity.errors import InputError
+from parity.report import render_html, write_report
+from parity.report.plots import draw_pages, draw_svg
+from parity.report.summary import headline
+from parity.results import Code, Comparison, Failure, Figure, Results, Section, Table, Text, Verdict, panels
+from parity.results.files import load_results
+
+NASTY = "<script>$\\frac{a_b%\x01"
+
+
+def comparison(verdict, expected=Verdict.EXACT):
+    return Comparison("one/c", "one", NASTY, verdict, expected, NASTY)
+
+
+def results(*blocks, comparisons=(), **section):
+    return Results(
+        title=NASTY,
+        comparisons=list(comparisons),
+        sections=[Section("one", "", NASTY, list(blocks), **section)],
+    )
+
+
+@pytest.mark.parametrize(
+    ("verdicts", "tone"),
+    [
+        ([(Verdict.EXACT, Verdict.EXACT), (Verdict.DIFFERENT, Verdict.DIFFERENT)], "good"),
+        ([(Verdict.EXACT, Verdict.EXACT), (Verdict.NOT_RUN, Verdict.EXACT)], "partial"),
+        ([(Verdict.INCONCLUSIVE, Verdict.EQUIVALENT)], "bad"),
+        ([(Verdict.EQUIVALENT, Verdict.DIFFERENT)], "bad"),
+    ],
+)
+def test_the_headline_is_good_only_if_everything_ran_and_passed(verdicts, tone):
+    assert headline(results(comparisons=[comparison(*pair) for pair in verdicts])).tone == tone
+
+
+def test_a_failed_task_spoils_the_headline():
+    failed = results(comparisons=[comparison(Verdict.EXACT)], failures=[Failure("one/t", "crashed")])
+    assert (headline(failed).tone, failed.as_expected) == ("bad", False)
+
+
+def test_users_text_stays_text_in_the_page():
+    blocks = Text(NASTY), Code(NASTY, NASTY), Table(NASTY, NASTY, [NASTY], [[NASTY]])
+    page = render_html(results(*blocks, comparisons=[comparison(Verdict.DIFFERENT)], findings=[NASTY]))
+    assert "<script" not in page
+    assert "&lt;script&gt;" in page
+
+
+@pytest.mark.parametrize(
+    "panel",
+    [
+        panels.Curves(NASTY, NASTY, NASTY, [panels.Line(NASTY, "r", [1, 2], [None, 1])], log_x=True),
+        panels.Intervals(NASTY, NASTY, [panels.Interval(NASTY, None), panels.Interval("b", 1, 0, 2)], 0.5),
+        panels.Bars(NASTY, NASTY, [panels.Interval(NASTY, -1)]),
+        panels.Scatter(NASTY, NASTY, NASTY, [panels.Dots(NASTY, "python", [1], [2])]),
+        panels.RankDiagram(NASTY, [NASTY, "b"], [1, 2], 0.5),
+        panels.ClassMap(NASTY, ["1 ", "22"]),
+    ],
+    ids=lambda panel: type(panel).__name__,
+)
+def test_users_text_stays_text_in_plots(panel):
+    assert "<script>$\\frac{a_b%" in "".join(ElementTree.fromstring(draw_svg(panel)).itertext())
+
+
+def test_a_long_ranking_is_split_and_loses_no_method():
+    names = [f"method-{number}." for number in range(179)]
+    pages = draw_pages(panels.RankDiagram("Ranks", names, list(range(179)), 5))
+    assert len(pages) == 4
+    assert all(name in "".join(pages) for name in names)
+
+
+def test_tables_keep_full_precision_and_hold_no_formula_or_path(tmp_path):
+    write_report(
+        results(Table("../../up", "", ["=name", "score"], [["=1+1", -1 / 3], ["b", float("nan")]])), tmp_path
+    )
+    with (tmp_path / "tables/one-up.csv").open() as file:
+        assert list(csv.reader(file)) == [["'=name", "score"], ["'=1+1", repr(-1 / 3)], ["b", ""]]
+
+
+def test_writing_again_removes_the_old_reports_tables_and_nothing_else(tmp_path):
+    write_report(results(Table("old", "", ["a"], [[1]])), tmp_path)
+    (tmp_path / "tables/mine.csv").touch()
+    write_report(results(), tmp_path)
+    assert {path.name for path in (tmp_path / "tables").iterdir()} == {
+        "comparisons.csv",
+        "points.csv",
+        "mine.csv",
+    }
+
+
+def test_a_page_drawn_from_the_stored_results_is_the_same_page(tmp_path):
+    page = write_report(results(Figure("", [panels.Bars("a", "b", [panels.Interval("c", 1)])])), tmp_path)
+    assert render_html(load_results(tmp_path)) == page.read_text()
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"), [(json.dumps({"format": 2}), "Upgrade"), ('{"format": 1, "t', "damaged")]
+)
+def test_results_that_cannot_be_read_name_the_cause(tmp_path, content, cause):
+    (tmp_path / "results.json").write_text(content)
+    with pytest.raises(InputError, match=cause):
+        load_results(tmp_path)
