@@ -31,10 +31,11 @@ class Perceptron(torch.nn.Module):
 
     def forward(self, x: torch.Tensor) -> torch.Tensor:
         for layer, (weight, bias) in enumerate(zip(self.weights, self.biases, strict=True), 1):
-            x = x @ weight.T
-            # RSNNS's linear output units ignore their bias.
-            if not (self.lin_out and layer == len(self.weights)):
-                x = torch.sigmoid(x + bias)
+            if self.lin_out and layer == len(self.weights):
+                # RSNNS's linear output units train their bias, but leave it out of their sum.
+                x = x @ weight.T + (bias - bias.detach())
+            else:
+                x = torch.sigmoid(x @ weight.T + bias)
         return x
 
     def arrays(self) -> tuple[list[np.ndarray], list[np.ndarray]]:

@@ -56,6 +56,8 @@ class ScikitForest(ClassifierMixin, BaseEstimator):
         self.random_state = random_state
 
     def fit(self, X: Any, y: Any) -> Self:
+        # The kernels check no bounds, so a fit that fails must not leave old trees beside new columns.
+        self.__dict__.pop("_trees", None)
         training = read_training(self, X, y)
         check_forest_data(training)
         settings = forest_settings(self, training.x.shape[1])
@@ -77,6 +79,9 @@ class ScikitForest(ClassifierMixin, BaseEstimator):
     def predict_proba(self, X: Any) -> np.ndarray:
         """Each class's share of the trees' votes."""
         return self._predict_with_shares(X)[1]
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "_trees")
 
     def _predict_with_shares(self, X: Any) -> tuple[np.ndarray, np.ndarray]:
         x = at_precision(read_rows(self, X), self._rules)

@@ -80,8 +80,9 @@ def grow(training: Training, settings: ForestSettings, rules: Rule, seed: int) -
         left, column, threshold, totals, gains = cut(
             Grown(*map(np.ascontiguousarray, grown)), sample, limits, cuts
         )
-        # R draws a tree again if it is only a root.
-        failures = failures + 1 if len(left) == 1 and Rule.STOPPING in rules else 0
+        # R draws a tree again if its root was open and yet did not split.
+        root_open = Rule.NODESIZE in rules or nodes.n_node_samples[0] > settings.nodesize
+        failures = failures + 1 if len(left) == 1 and root_open and Rule.STOPPING in rules else 0
         if failures == MAX_FAILURES_IN_A_ROW:
             raise InputError(f"None of {failures:,} trees in a row could split. Pass columns that vary more.")
         if failures:

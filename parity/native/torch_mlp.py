@@ -49,6 +49,10 @@ class TorchMLP(ClassifierMixin, BaseEstimator):
     fit_error_ : the sum of squared errors in each epoch, RSNNS's `IterativeFitError`.
     """
 
+    module_: Perceptron
+    fit_error_: np.ndarray
+    _r_order: np.ndarray
+
     def __init__(
         self,
         size: int | Sequence[int] = 5,
@@ -74,6 +78,8 @@ class TorchMLP(ClassifierMixin, BaseEstimator):
             raise InputError(f"learn_rate must be a number above zero, not {rate!r}.")
         if self.trainer not in list(TRAINERS):
             raise InputError(f"trainer must be 'kernel' or 'autograd', not {self.trainer!r}.")
+        # The kernels check no bounds, so a fit that fails must not leave an old network beside new columns.
+        self.__dict__.pop("module_", None)
         training = read_training(self, X, y)
         x, self._r_order = self._as_float32(training.x), training.r_order
 
@@ -104,6 +110,9 @@ class TorchMLP(ClassifierMixin, BaseEstimator):
         largest = outputs.max(axis=1, keepdims=True)
         shares = np.where(largest > 0, outputs.clip(min=0), outputs == largest)
         return shares / shares.sum(axis=1, keepdims=True)
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "module_")
 
     def _as_float32(self, x: np.ndarray) -> np.ndarray:
         if np.abs(x).max() > LARGEST:

@@ -1,9 +1,11 @@
 """The real randomForest."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from parity.datasets.problem import Problem
 from parity.errors import InputError
@@ -12,6 +14,8 @@ from parity.r.session import call
 
 # R scores no split with a side that weighs this much or less.
 LIGHTEST_SIDE = 1e-5
+# With more levels than this and two classes, R splits a factor only between levels whose shares differ.
+FEW_LEVELS = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,6 +64,8 @@ def fit_forest(
     """`set.seed(seed)`, then `randomForest`, then `predict` on the new rows."""
     x, x_new = checked_numbers(problem)
     _refuse_endless_fit(x, problem.y, classwt)
+    if not replace and (sampsize or math.ceil(0.632 * len(x))) == len(x):
+        _refuse_even_levels(problem)
     _refuse_small_counts(
         ntree=(ntree, 1), nodesize=(nodesize, 1), maxnodes=(maxnodes, 2), sampsize=(sampsize, 2)
     )
@@ -122,3 +128,22 @@ def _refuse_endless_fit(x: np.ndarray, y: np.ndarray, classwt: Sequence[float] |
             f"classwt makes the rows of one class weigh under {LIGHTEST_SIDE:g}, which R cannot split off "
             "and may never return from. Use less extreme weights."
         )
+
+
+def _refuse_even_levels(problem: Problem) -> None:
+    """For samples that always hold every row, and so can never break a tie between levels."""
+    if len(np.unique(problem.y)) > 2:
+        return
+    for _, column in pd.DataFrame(problem.x).items():
+        if column.nunique() == 1:
+            continue
+        unordered = isinstance(column.dtype, pd.CategoricalDtype) and not column.cat.ordered
+        if not unordered or len(column.cat.categories) <= FEW_LEVELS:
+            return
+        first_class = pd.Series(problem.y == problem.y.min()).groupby(column.array, observed=False)
+        if first_class.mean().fillna(0).nunique() > 1:
+            return
+    raise InputError(
+        "Every level of every varying column has the same share of each class, and every sample holds all "
+        "rows, so no tree can split and R would never return. Lower sampsize, or use replace=True."
+    )

@@ -14,6 +14,9 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, models, overload, register_model
 
+# Callers leave out an intrinsic's first argument, which a type checker cannot know.
+_intrinsic: Any = intrinsic
+
 WIDTH = 8
 _SINGLES = ir.VectorType(ir.FloatType(), WIDTH)
 _DOUBLES = ir.VectorType(ir.DoubleType(), WIDTH)
@@ -40,7 +43,7 @@ def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     return builder.bitcast(first, _SINGLES.as_pointer())
 
 
-@intrinsic
+@_intrinsic
 def load(typing: Any, array: Any, index: Any) -> Any:
     """The eight values of a C-ordered float32 array from `index`, a tuple, on."""
 
@@ -50,7 +53,7 @@ def load(typing: Any, array: Any, index: Any) -> Any:
     return _LANES(array, index), build
 
 
-@intrinsic
+@_intrinsic
 def store(typing: Any, array: Any, index: Any, lanes: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         builder.store(arguments[2], _address(context, builder, signature, arguments), align=4)
@@ -59,7 +62,7 @@ def store(typing: Any, array: Any, index: Any, lanes: Any) -> Any:
     return types.none(array, index, _LANES), build
 
 
-@intrinsic
+@_intrinsic
 def spread(typing: Any, value: Any) -> Any:
     """One value in every lane."""
 
@@ -71,7 +74,7 @@ def spread(typing: Any, value: Any) -> Any:
 
 
 def _define(operation: Callable[..., Any], instruction: str) -> None:
-    @intrinsic
+    @_intrinsic
     def apply(typing: Any, left: Any, right: Any) -> Any:
         return _LANES(left, right), lambda _, builder, __, pair: getattr(builder, instruction)(*pair)
 
@@ -94,7 +97,7 @@ _DOUBT = int(0.0025 * 2**_EXTRA_BITS)
 _SERIES = [math.log(2) ** power / math.factorial(power) for power in range(10)]
 
 
-@intrinsic
+@_intrinsic
 def exponential(typing: Any, lanes: Any) -> Any:
     """Each lane's exponential, and whether all are sure to be the very values that C's `expf` gives."""
     result = types.Tuple([_LANES, types.boolean])

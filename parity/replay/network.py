@@ -16,7 +16,7 @@ ZERO, ONE = np.float32(0), np.float32(1)
 LARGEST = np.finfo(np.float32).max
 
 # Part of its caller's loop: a call would copy the network's description, at more cost than its work.
-inline = numba.njit(_nrt=False, forceinline=True, error_model="numpy")
+inline = numba.njit(_nrt=False, forceinline=True, error_model="numpy")  # type: ignore[call-overload]
 
 
 class Network(NamedTuple):
@@ -153,7 +153,7 @@ def _update(network: Network, layer: int, rate: np.float32) -> None:
 
 
 @kernel
-def train_epoch(network: Network, x: np.ndarray, y: np.ndarray, order: np.ndarray, rate: np.float32) -> float:
+def train_epoch(network: Network, x: np.ndarray, y: np.ndarray, order: np.ndarray, rate: np.float32) -> Any:
     """One update for each row in `order`. Gives the sum of squared errors."""
     classes = network.sizes[-1]
     one_hot = np.eye(classes, classes + WIDTH, dtype=np.float32)

@@ -139,13 +139,17 @@ def diagnose(r: ArrayLike, steps: Mapping[str, ArrayLike], metric: str = "error 
         gaps = [-each for each in gaps]
     parts = {rule: before - after for rule, (before, after) in zip(rules, pairwise(gaps), strict=True)}
     closed = tuple(_estimate(rule, part, ALPHA / len(rules)) for rule, part in parts.items())
-    cause = _cause(closed, parts, gaps[-1]) if gap.clear_of_zero else None
+    cause = _cause(closed, parts, gaps[-1], abs(gap.value)) if gap.clear_of_zero else None
     return Diagnosis(metric, len(r), gap, closed, _estimate("left over", gaps[-1], ALPHA), cause)
 
 
-def _cause(closed: tuple[Estimate, ...], parts: Mapping[str, np.ndarray], left: np.ndarray) -> str | None:
+def _cause(
+    closed: tuple[Estimate, ...], parts: Mapping[str, np.ndarray], left: np.ndarray, gap: float
+) -> str | None:
     best = max(closed, key=lambda rule: rule.value)
-    # A rule that merely undoes another's effect, or overshoots R, explains nothing: rivals count by size.
+    # A rule that moves twice the gap merely undoes another's effect, or overshoots R.
+    if best.value >= 2 * gap:
+        return None
     rivals = [part for rule, part in parts.items() if rule != best.label] + [left]
     leads = [_estimate("", parts[best.label] - np.sign(rival.mean()) * rival, ALPHA) for rival in rivals]
     return best.label if all(lead.value > 0 and lead.clear_of_zero for lead in (best, *leads)) else None
