@@ -14,7 +14,7 @@ from parity.studies.wainberg.rerun.scoring import standardise
 
 QUICK_SETS = ("iris", "wine", "breast_cancer", "digits")
 QUICK_ROWS = 150
-QUICK_DRAWS = 3
+QUICK_DRAWS = 2
 # The files hold six digits, so a standardised column is far closer than this to mean 0 and deviation 1.
 SCALE_SLACK = 0.01
 
