@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from sklearn.utils import check_random_state
-from sklearn.utils.multiclass import type_of_target
 from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d, validate_data
 
 from parity.errors import InputError
@@ -216,13 +215,18 @@ def _read_classes(y: Any, rows: int) -> tuple[np.ndarray, np.ndarray, np.ndarray
         labels = np.array(labels.tolist())
     if labels.dtype.kind == "f" and np.isinf(labels).any():
         raise InputError("y holds infinity, which is no class. Drop such rows.")
-    if declared is None and labels.dtype.kind == "f" and type_of_target(labels) == "continuous":
-        raise InputError(
-            "y is continuous, which asks for regression; only classification is supported. "
-            "If its values are classes, pass them as text or as a categorical."
-        )
     classes, codes = np.unique(labels, return_inverse=True)
+    if declared is None and _is_measurement(classes, rows):
+        raise InputError(
+            f"y is continuous ({len(classes)} different numbers in {rows} rows), which asks for regression; "
+            "only classification is supported. If they are classes, pass them as text or as a categorical."
+        )
     if len(classes) < 2:
         raise InputError(f"y has only one class, {classes.tolist()[0]!r}. At least two classes are needed.")
     r_order = np.arange(len(classes)) if declared is None else np.argsort(declared.get_indexer(classes))
     return classes, codes, r_order
+
+
+def _is_measurement(values: np.ndarray, rows: int) -> bool:
+    """Fractions, or over a hundred whole numbers that seldom repeat, such as prices."""
+    return values.dtype.kind in "iuf" and bool((values % 1).any() or len(values) > max(100, rows / 4))

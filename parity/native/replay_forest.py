@@ -94,7 +94,7 @@ class ReplayForest(ClassifierMixin, BaseEstimator):
         return self
 
     def predict(self, X: Any) -> np.ndarray:
-        """What R's `predict` gives right after the fit. A tied vote is drawn, so it depends on the rows before."""
+        """R's `predict` right after the fit. A tied vote is drawn, so it depends on the rows before it."""
         x = inputs.read_rows(self, X)
         return self.levels_[predict_classes(self.forest_, x)]
 
@@ -144,12 +144,9 @@ class ReplayForest(ClassifierMixin, BaseEstimator):
         if self.classwt is None:
             return None
         priors = np.array(self._by_class("classwt"))
-        if (
-            priors.ndim > 1
-            or priors.dtype.kind not in "iuf"
-            or not (np.isfinite(priors) & (priors > 0)).all()
-        ):
-            raise InputError(f"classwt must hold numbers above zero, not {self.classwt!r}.")
+        are_numbers = priors.ndim == 1 and priors.dtype.kind in "iuf"
+        if not (are_numbers and (priors > 0).all() and math.isfinite(sum(priors.tolist()))):
+            raise InputError(f"classwt must hold numbers above zero with a finite sum, not {self.classwt!r}.")
         return priors.astype(np.float64)
 
     def _by_class(self, name: str) -> list[Any]:

@@ -1,9 +1,12 @@
-"""Single machine instructions that numba has no name for."""
+"""Machine instructions that numba has no name for."""
 
 from typing import Any
 
+from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic
+
+FEW = 32
 
 
 @intrinsic
@@ -19,3 +22,18 @@ def lowest_one(typing_context: Any, word: Any) -> Any:
         return builder.cttz(words[0], context.get_constant(types.boolean, True))
 
     return types.uint64(types.uint64), generate
+
+
+@intrinsic
+def count_lower(typing_context: Any, keys: Any, key: Any) -> Any:
+    """How many of the first `FEW` of some int32 keys are under `key`, by vector comparisons."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        vector = ir.VectorType(ir.IntType(32), FEW)
+        data = context.make_array(keys)(context, builder, arguments[0]).data
+        others = builder.load(builder.bitcast(data, vector.as_pointer()), align=4)
+        first = builder.insert_element(vector(ir.Undefined), arguments[1], ir.IntType(32)(0))
+        lower = builder.icmp_signed("<", others, builder.shuffle_vector(first, first, vector(None)))
+        return builder.ctpop(builder.bitcast(lower, ir.IntType(FEW)))
+
+    return types.uint32(keys, types.uint32), generate

@@ -1,16 +1,14 @@
 """How kernels are compiled and cached."""
 
+import ast
 import hashlib
 import inspect
-import re
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import numba
-
-_IMPORTS = re.compile(r"^(?:from|import) parity\.replay\b(.*)", re.MULTILINE)
 
 
 def kernel(function: Callable[..., Any]) -> Any:
@@ -48,6 +46,16 @@ def sources_digest(path: Path) -> str:
         file = waiting.pop()
         if file.name not in sources and file.exists():
             sources[file.name] = file.read_text(encoding="utf-8")
-            names = re.findall(r"\w+", " ".join(_IMPORTS.findall(sources[file.name])))
-            waiting += [file.with_name(f"{name}.py") for name in names]
+            waiting += [file.with_name(f"{name}.py") for name in _imported_names(sources[file.name])]
     return hashlib.sha256(repr(sorted(sources.items())).encode()).hexdigest()[:16]
+
+
+def _imported_names(source: str) -> list[str]:
+    """Every name that may stand for a module of this package."""
+    dotted = [
+        f"{getattr(statement, 'module', '')}.{alias.name}"
+        for statement in ast.walk(ast.parse(source))
+        if isinstance(statement, ast.Import | ast.ImportFrom)
+        for alias in statement.names
+    ]
+    return [part for name in dotted for part in name.partition("parity.replay.")[2].split(".") if part]

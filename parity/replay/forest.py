@@ -1,8 +1,10 @@
 """randomForest's classification forest, draw by draw.
 
-Kernels work in batches and return to Python in between, where Ctrl-C is noticed.
+Kernels work in batches and return to Python in between, where Ctrl-C is noticed. The size of a batch
+changes no result.
 """
 
+import time
 from dataclasses import dataclass
 
 import numpy as np
@@ -17,7 +19,8 @@ from parity.replay.sampling import MOST_SAMPLES, draw_sample
 from parity.replay.stream import seeded_stream, skip
 from parity.replay.ties import pick_winners
 
-_CELLS_PER_BATCH = 500_000
+_NODES_PER_BATCH = 250_000
+_SECONDS_PER_BATCH = 0.2
 _ROWS_PER_VOTE = 2048
 
 
@@ -38,17 +41,20 @@ def grow_forest(data: Data, rules: Rules, ntree: int, seed: int) -> tuple[Forest
     work, ballots = make_work(data, rules), make_ballots(data)
     losses = np.zeros((columns, classes + 1))
     tally = Tally(np.zeros((classes, rows), np.int32), np.zeros(columns), losses, losses.copy())
-    batch = max(1, _CELLS_PER_BATCH // (rows * (columns if rules.importance else rules.mtry)))
-    room = np.empty(min(batch, ntree) * rules.most_nodes, NODE)
+    batch, largest_batch = 1, min(ntree, max(1, _NODES_PER_BATCH // max(rules.most_nodes, rows)))
+    room = np.empty(largest_batch * rules.most_nodes, NODE)
     patience = int(np.clip(10**9 // (rows * rules.mtry), 1000, 100_000))
     nodes, sizes, bare_roots = np.empty(0, NODE), [0], 0
     while len(sizes) <= ntree:
         tried = np.zeros(min(batch, ntree + 1 - len(sizes)), np.int64)
+        started = time.monotonic()
         if not _try_trees(stream, data, rules, work, ballots, tally, room, tried, last_pick):
             raise InputError(
                 f"{MOST_SAMPLES} samples in a row held only one class, at which R gives up too. "
                 "Raise sampsize, give it one size per class, or add rows of the rare classes."
             )
+        if 4 * (time.monotonic() - started) < _SECONDS_PER_BATCH:
+            batch = min(4 * batch, largest_batch)
         grown = tried[tried > 1]
         bare_roots = 0 if len(grown) else bare_roots + len(tried)
         if bare_roots >= patience:

@@ -13,11 +13,14 @@ LIGHTEST_SIDE = 1e-5
 
 # `left` is 0 in a leaf; the right child follows the left. `split` is a threshold or a mask of levels.
 NODE = np.dtype([("split", "f8"), ("left", "u4"), ("column", "u4"), ("label", "u4"), ("by_subset", "u4")])
-# A growing node holds `Work.members[start:end]`. `constant` marks some columns, of the first 64, that cannot split it.
+# A growing node holds `Work.members[start:end]`. `constant` marks columns known not to split it.
 SPAN = np.dtype([("start", "u4"), ("end", "u4"), ("constant", "u8"), ("open", "u8")])
+# `drawn` is the weight as an integer, and is read only if weights are whole.
 ITEM = np.dtype([("weight", "f8"), ("drawn", "u4"), ("label", "u4")])
 # The best split of a node so far. Ranks up to `cut`, or the levels in the mask `cut`, go left.
 SPLIT = np.dtype([("score", "f8"), ("cut", "u8"), ("above", "u4"), ("column", "u4"), ("sorted", "u8")])
+# `sorted` is the row of `Work.ordered` that holds the node in that column's order, or this.
+UNSORTED = 2
 
 
 class Data(NamedTuple):
@@ -26,6 +29,8 @@ class Data(NamedTuple):
     class_weights: np.ndarray
     # Every class weighs exactly 1, so sums are whole numbers and their order is free.
     whole: bool
+    # The bits that each class has in `Work.packed`.
+    field_bits: int
     item_of_row: np.ndarray
     row_of_item: np.ndarray
     # By column and item: the number of its value among the column's distinct ones, or of its level.
@@ -55,6 +60,8 @@ class Work(NamedTuple):
     """Room for growing one tree."""
 
     items: np.ndarray
+    # By item: its draws, in its class's field of one word, so that one addition counts all classes.
+    packed: np.ndarray
     in_bag: np.ndarray
     rows_in_bag: np.ndarray
     members: np.ndarray
@@ -65,7 +72,11 @@ class Work(NamedTuple):
     pool: np.ndarray
     # A node's items in the order of the column being tried, and of the best column so far.
     ordered: np.ndarray
-    spare: np.ndarray
+    # Short-lived lists with an entry for each of a node's items, or for each draw.
+    keys: np.ndarray
+    places: np.ndarray
+    weights: np.ndarray
+    item_weights: np.ndarray
     marks: np.ndarray
     marks_before: np.ndarray
     marked_words: np.ndarray
@@ -94,6 +105,7 @@ def make_work(data: Data, rules: Rules) -> Work:
     room = max(items, 64) + 32
     work = Work(
         items=np.zeros(items, ITEM),
+        packed=np.zeros(items, np.uint64),
         in_bag=np.zeros(rows, np.uint8),
         rows_in_bag=np.zeros(items, np.uint32),
         members=np.zeros(room, np.uint32),
@@ -102,7 +114,10 @@ def make_work(data: Data, rules: Rules) -> Work:
         best=np.zeros(1, SPLIT),
         pool=np.zeros(max(rows, columns), np.uint32),
         ordered=np.zeros((2, room), np.uint32),
-        spare=np.zeros(room, np.uint32),
+        keys=np.zeros(max(room, rows), np.uint32),
+        places=np.zeros(max(room, rows), np.uint32),
+        weights=np.zeros(max(room, rows)),
+        item_weights=np.zeros(items),
         marks=np.zeros(items // 64 + 1, np.uint64),
         marks_before=np.zeros(items // 64 + 1, np.uint32),
         marked_words=np.zeros(items // 4096 + 1, np.uint64),

@@ -45,7 +45,7 @@ def vote(data: Data, work: Work, ballots: Ballots, tree: np.ndarray, votes: np.n
     count = np.uint32(0)
     for item in range(len(work.items)):
         ballots.travellers[count].row, ballots.travellers[count].node = data.row_of_item[item], 0
-        count = np.uint32(count + (work.items[item].drawn == 0))
+        count = np.uint32(count + (work.items[item].weight == 0))
     route(tree, data.x, ballots.travellers, np.int64(count), np.int64(NO_COLUMN), ballots.labels)
     if len(work.items) < len(data.y):
         # A row with a copy in the bag ends where the copy did.

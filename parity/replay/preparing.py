@@ -38,6 +38,7 @@ def prepare(x: np.ndarray, y: np.ndarray, levels: np.ndarray, weights: np.ndarra
         y=y.astype(np.uint32),
         class_weights=weights,
         whole=whole,
+        field_bits=64 // len(weights),
         item_of_row=item_of_row.astype(np.uint32),
         row_of_item=row_of_item.astype(np.uint32),
         ranks=ranks,
@@ -49,7 +50,7 @@ def prepare(x: np.ndarray, y: np.ndarray, levels: np.ndarray, weights: np.ndarra
 
 
 def _midpoints_separate(distinct: np.ndarray) -> bool:
-    """A midpoint can round to its upper value. A row then grows on one side, and its copy votes on the other."""
+    """A midpoint can round up to a value. A row then grows on one side and its copy votes on the other."""
     with np.errstate(over="ignore"):
         midpoints = (distinct[:-1] + distinct[1:]) / 2
     return bool(((distinct[:-1] <= midpoints) & (midpoints < distinct[1:])).all())

@@ -5,8 +5,10 @@ import numpy as np
 from parity.replay.compiling import kernel, step
 
 # A row on its way. In the shuffled column, if there is one, it shows the value of the row `donor`.
-TRAVELLER = np.dtype([("row", "u4"), ("donor", "u4"), ("node", "u4"), ("unused", "u4")])
+TRAVELLER = np.dtype([("row", "u4"), ("donor", "u4"), ("node", "u4"), ("moving", "u4")])
 NO_COLUMN = -1
+# Steps between sweeps that take out the travellers who have reached a leaf.
+_STEPS_PER_SWEEP = 4
 
 
 @step
@@ -18,19 +20,24 @@ def route(
     All take one step before any takes the next, so that the processor never waits on one row's path.
     """
     while count:
+        for _ in range(_STEPS_PER_SWEEP):
+            for i in range(count):
+                traveller = travellers[i]
+                node = tree[traveller.node]
+                value = x[traveller.donor if node.column == shuffled else traveller.row, node.column]
+                if node.by_subset:
+                    goes_right = (np.int64(node.split) >> (np.int64(value) - 1)) & 1 == 0
+                else:
+                    goes_right = value > node.split
+                traveller.moving = node.left > 0
+                traveller.node += traveller.moving * (node.left + goes_right - traveller.node)
         moving = np.uint32(0)
         for i in range(count):
-            row, donor, node = travellers[i].row, travellers[i].donor, tree[travellers[i].node]
-            value = x[donor if node.column == shuffled else row, node.column]
-            if node.by_subset:
-                goes_right = (np.int64(node.split) >> (np.int64(value) - 1)) & 1 == 0
-            else:
-                goes_right = value > node.split
-            child = np.uint32(node.left + goes_right)
-            labels[row] = tree[child].label
-            kept = travellers[moving]
-            kept.row, kept.donor, kept.node = row, donor, child
-            moving = np.uint32(moving + (tree[child].left > 0))
+            traveller, kept = travellers[i], travellers[moving]
+            row, donor, index, onwards = traveller.row, traveller.donor, traveller.node, traveller.moving
+            labels[row] = tree[index].label
+            kept.row, kept.donor, kept.node = row, donor, index
+            moving = np.uint32(moving + onwards)
         count = np.int64(moving)
 
 

@@ -4,6 +4,7 @@ import numpy as np
 
 from parity.replay.compiling import inlined, step
 from parity.replay.layout import Data, Rules, Work
+from parity.replay.scattering import add_at
 from parity.replay.stream import draw_below, take
 
 MOST_SAMPLES = 31
@@ -13,7 +14,8 @@ MOST_SAMPLES = 31
 def draw_sample(stream: np.ndarray, data: Data, rules: Rules, work: Work) -> bool:
     """Fill the root with a sample that has two classes or more. False if R would have given up."""
     for _ in range(MOST_SAMPLES):
-        _draw_rows(stream, data, rules, work)
+        count = _draw_rows(stream, rules, work.pool, work.places)
+        _weigh_items(data, work, count)
         _fill_root(data, rules, work)
         if is_mixed(work.totals[0]):
             return True
@@ -29,43 +31,52 @@ def is_mixed(totals: np.ndarray) -> bool:
 
 
 @inlined
-def _draw_rows(stream: np.ndarray, data: Data, rules: Rules, work: Work) -> None:
-    totals = work.totals[0]
-    for label in range(len(totals)):
-        totals[label] = 0.0
+def _draw_rows(stream: np.ndarray, rules: Rules, pool: np.ndarray, drawn: np.ndarray) -> int:
+    start, count = 0, 0
+    for stratum in range(len(rules.sampsizes)):
+        size, sampsize = rules.stratum_sizes[stratum], rules.sampsizes[stratum]
+        rows, sample = rules.strata[start : start + size], drawn[count:]
+        start, count = start + size, count + sampsize
+        if rules.replace:
+            for i in range(sampsize):
+                sample[i] = rows[draw_below(stream, size)]
+        else:
+            for i in range(size):
+                pool[i] = rows[i]
+            for i in range(sampsize):
+                sample[i] = take(stream, pool, size - i)
+    return count
+
+
+@inlined
+def _weigh_items(data: Data, work: Work, count: int) -> None:
+    """Weights are added draw by draw, since a product would round differently."""
+    rows, labels, totals = work.places, work.keys, work.totals[0]
     for row in range(len(work.in_bag)):
         work.in_bag[row] = 0
+    for i in range(count):
+        work.in_bag[rows[i]] = 1
+    for i in range(count):
+        labels[i] = data.y[rows[i]]
+        work.weights[i], rows[i] = data.class_weights[labels[i]], data.item_of_row[rows[i]]
+    for label in range(len(totals)):
+        totals[label] = 0.0
+    add_at(totals, labels, work.weights, count)
     for i in range(len(work.items)):
-        work.items[i].weight, work.items[i].drawn = 0.0, 0
-    start = 0
-    for stratum in range(len(rules.sampsizes)):
-        size = rules.stratum_sizes[stratum]
-        rows = rules.strata[start : start + size]
-        start += size
-        if not rules.replace:
-            for i in range(size):
-                work.pool[i] = rows[i]
-        for taken in range(rules.sampsizes[stratum]):
-            row = rows[draw_below(stream, size)] if rules.replace else take(stream, work.pool, size - taken)
-            work.in_bag[np.uint32(row)] = 1
-            item = work.items[data.item_of_row[np.uint32(row)]]
-            item.drawn += 1
-            if not data.whole:
-                # Added draw by draw, since a product would round differently.
-                item.weight += data.class_weights[item.label]
-                totals[item.label] += data.class_weights[item.label]
+        work.item_weights[i] = 0.0
+    add_at(work.item_weights, rows, work.weights, count)
+    for i in range(len(work.items)):
+        item = work.items[i]
+        item.weight, item.drawn = work.item_weights[i], np.int32(work.item_weights[i])
+        work.packed[i] = np.uint64(item.drawn) << np.uint64(item.label * data.field_bits)
 
 
 @inlined
 def _fill_root(data: Data, rules: Rules, work: Work) -> None:
     size = np.uint32(0)
     for i in range(len(work.items)):
-        item = work.items[i]
         work.members[size] = i
-        size = np.uint32(size + (item.drawn > 0))
-        if data.whole:
-            item.weight = item.drawn
-            work.totals[0, item.label] += item.weight
+        size = np.uint32(size + (work.items[i].weight > 0))
     root = work.spans[0]
     root.start, root.end, root.constant, root.open = 0, size, 0, True
     if rules.nodesize > 1:

@@ -39,7 +39,7 @@ def best_subset(
         return _try_all(table, present, totals, weight)
     if len(totals) > 2:
         return _try_at_random(stream, table, present, totals, weight)
-    return _try_by_share(table, totals, weight, work.scores[:levels], work.cuts[:levels], work.spare)
+    return _try_by_share(table, totals, weight, work.scores[:levels], work.cuts[:levels], work.keys)
 
 
 @step

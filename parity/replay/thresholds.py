@@ -1,14 +1,17 @@
 """Scoring the thresholds of a number or an ordered factor. A split scores ΣL²/ΣL + ΣR²/ΣR.
 
-Both ways fill `work.scores` and `work.cuts`, and return how many scores there are and the highest.
+All three ways fill `work.scores` and `work.cuts`, and return how many scores there are and the highest.
 """
 
 import numpy as np
 
 from parity.replay.compiling import inlined
 from parity.replay.layout import LIGHTEST_SIDE, Work
+from parity.replay.scattering import add_at
 
 NO_SCORE = -1e30
+# For thresholds, R holds the limit in single precision.
+_LIGHTEST_SIDE = float(np.float32(LIGHTEST_SIDE))
 
 
 @inlined
@@ -27,19 +30,21 @@ def score_in_order(
         left[label], right[label] = 0.0, totals[label]
     left_squares, left_weight, right_squares, right_weight = 0.0, 0.0, squares, weight
     count, top = np.uint32(0), NO_SCORE
-    rank = ranks[ordered[0]]
+    item, rank = work.items[ordered[0]], ranks[ordered[0]]
+    next_weight, next_class = item.weight, item.label
     for i in range(size - 1):
-        item = work.items[ordered[i]]
-        moved, k = item.weight, item.label
+        # Each item is read a turn early, for the reason given in scattering.py.
+        moved, k = next_weight, next_class
+        item, following = work.items[ordered[i + 1]], ranks[ordered[i + 1]]
+        next_weight, next_class = item.weight, item.label
         on_left, on_right = left[k], right[k]
         left_squares += moved * (2 * on_left + moved)
         right_squares += moved * (-2 * on_right + moved)
         left_weight += moved
         right_weight -= moved
         left[k], right[k] = on_left + moved, on_right - moved
-        following = ranks[ordered[i + 1]]
         if following != rank:
-            heavy = min(left_weight, right_weight) > LIGHTEST_SIDE
+            heavy = min(left_weight, right_weight) > _LIGHTEST_SIDE
             score = left_squares / left_weight + right_squares / right_weight if heavy else NO_SCORE
             work.scores[count], work.cuts[count] = score, rank
             count, top, rank = np.uint32(count + 1), max(top, score), following
@@ -53,9 +58,10 @@ def score_by_histogram(
 ) -> tuple[int, float]:
     """Count the classes of each value, with no sorting. Equal to R only for whole weights."""
     histogram, left, classes = work.histogram, work.left, len(totals)
-    for member in members:
-        item = work.items[member]
-        histogram[np.uint32(ranks[member] * classes + item.label)] += item.drawn
+    for i in range(len(members)):
+        item = work.items[members[i]]
+        work.places[i], work.keys[i] = ranks[members[i]] * classes + item.label, item.drawn
+    add_at(histogram, work.places, work.keys, len(members))
     for label in range(classes):
         left[label] = 0.0
     count, top, passed = np.uint32(0), NO_SCORE, 0.0
@@ -76,3 +82,24 @@ def score_by_histogram(
         work.scores[count] = score
         count, top, passed = np.uint32(count + present), max(top, score if present else top), left_weight
     return count, top
+
+
+@inlined
+def score_two_values(
+    work: Work, members: np.ndarray, ranks: np.ndarray, bits: int, totals: np.ndarray, weight: float
+) -> tuple[int, float]:
+    """Count all classes on the right in one word. The weights must be whole, and each total fit in `bits`."""
+    packed = np.uint64(0)
+    for i in range(len(members)):
+        packed += work.packed[members[i]] * np.uint64(ranks[members[i]])
+    left_squares, right_squares, right_weight = 0.0, 0.0, 0.0
+    for label in range(len(totals)):
+        on_right = np.float64(np.int64(packed >> np.uint64(label * bits)) & ((1 << bits) - 1))
+        right_weight += on_right
+        right_squares += on_right * on_right
+        left_squares += (totals[label] - on_right) * (totals[label] - on_right)
+    if right_weight == 0 or right_weight == weight:
+        return np.uint32(0), NO_SCORE
+    score = left_squares / (weight - right_weight) + right_squares / right_weight
+    work.scores[0], work.cuts[0], work.cuts[1] = score, 0, 1
+    return np.uint32(1), score

@@ -11,10 +11,11 @@ from parity.replay.stream import draw, skip
 
 
 @inlined
-def pick(stream: np.ndarray, values: np.ndarray, count: int, best: float, top: float) -> int:
+def pick(stream: np.ndarray, values: np.ndarray, count: int, best: float, top: float, single: bool) -> int:
     """Which of the first `count` values leads in the end, or -1 if `best` keeps the lead.
 
     `top` is the highest of them, and at least `best`. Draws before it decide nothing.
+    Among thresholds, R rounds the probability to `single` precision.
     """
     beaten = top > best
     first = np.uint32(0)
@@ -29,7 +30,8 @@ def pick(stream: np.ndarray, values: np.ndarray, count: int, best: float, top: f
     for i in range(first, np.uint32(count)):
         if values[i] == top:
             tied += 1
-            leader = np.int64(i) if draw(stream) < 1.0 / tied else leader
+            chance = np.float32(1) / np.float32(tied) if single else 1.0 / tied
+            leader = np.int64(i) if draw(stream) < chance else leader
     return leader
 
 
@@ -38,7 +40,7 @@ def pick_class(stream: np.ndarray, totals: np.ndarray) -> int:
     top = 0.0
     for label in range(len(totals)):
         top = max(top, totals[label])
-    return pick(stream, totals, len(totals), 0.0, top)
+    return pick(stream, totals, len(totals), 0.0, top, np.bool_(False))
 
 
 @kernel

@@ -1,0 +1,173 @@
+"""ReplayForest against randomForest, scikit-learn and ranger: `python -m benchmarks.forest`.
+
+Exits 1 if ours is under a floor, needs more memory than R, or slows down more than R at ten times the rows.
+"""
+
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from sklearn.datasets import load_digits, make_classification
+from sklearn.ensemble import RandomForestClassifier
+
+from benchmarks.measure import Measurement, measure, processor
+from parity import ReplayForest, r
+from parity.datasets.benchmark import present_sets, read_set
+from parity.replay.preparing import class_weights
+
+TREES = 100
+ENGINES = ("R", "scikit-learn", "ranger", "ours")
+SCRIPT = str(Path(__file__).with_suffix(".R").resolve())
+BINARY_FLOOR, REAL_FLOOR, WEIGHTED_FLOOR = 6.0, 2.5, 1.5
+
+Rows = tuple[np.ndarray, np.ndarray]
+
+
+@dataclass(frozen=True)
+class Case:
+    name: str
+    rows: Rows
+    floor: float
+
+
+def bits(rows: int, columns: int, seed: int, random_labels: bool = False) -> Rows:
+    rng = np.random.default_rng(seed)
+    x = rng.integers(2, size=(rows, columns))
+    return x.astype(float), rng.integers(2, size=rows) if random_labels else x.sum(axis=1) % 5
+
+
+def clusters(rows: int, columns: int, seed: int) -> Rows:
+    informative = min(columns, 5)
+    return make_classification(
+        rows, columns, n_informative=informative, n_redundant=0, flip_y=0.1, random_state=seed
+    )
+
+
+def has_whole_weights(rows: Rows) -> bool:
+    return bool((class_weights(rows[1], None) == 1).all())
+
+
+def first_sample(make: Callable[[int], Rows], whole: bool = True) -> Rows:
+    """Whether R's class weights are exactly 1 depends on the class counts, so on the sample."""
+    return next(rows for rows in map(make, count()) if has_whole_weights(rows) == whole)
+
+
+def cases() -> list[Case]:
+    mod_5, continuous = partial(bits, 4000, 11), partial(clusters, 4000, 20)
+    found = [
+        Case("ones mod 5", first_sample(mod_5), BINARY_FLOOR),
+        Case("ones mod 5", first_sample(partial(bits, 10_000, 13)), BINARY_FLOOR),
+        Case("random labels", first_sample(partial(bits, 4000, 13, random_labels=True)), BINARY_FLOOR),
+        Case("ones mod 5", first_sample(mod_5, whole=False), WEIGHTED_FLOOR),
+        Case("clusters", first_sample(partial(clusters, 1000, 2)), REAL_FLOOR),
+        Case("clusters", first_sample(partial(clusters, 1000, 8)), REAL_FLOOR),
+        Case("clusters", first_sample(continuous), REAL_FLOOR),
+        Case("clusters", first_sample(continuous, whole=False), REAL_FLOOR),
+        Case("digits", load_digits(return_X_y=True), REAL_FLOOR),
+    ]
+    for name in ("abalone", "wine-quality-white", "spambase"):
+        if name in present_sets(None):
+            rows = read_set(None, name)
+            found.append(Case(name, (rows.x, rows.y), REAL_FLOOR))
+        else:
+            print(f"not run: {name} (get it with `parity fetch --all`)")
+    return found
+
+
+def prepare(engine: str, rows: Rows, trees: int) -> Callable[[], Any]:
+    x, y = rows
+    fit: Callable[[int], Any]
+    if engine in ("R", "ranger"):
+        r.call(SCRIPT, "keep_rows", x, y)
+        fit = partial(r.call, SCRIPT, "fit_random_forest" if engine == "R" else "fit_ranger")
+    else:
+        forest = ReplayForest if engine == "ours" else RandomForestClassifier
+        fit = partial(_fit_in_python, forest, x, y)
+    fit(1)
+    return partial(fit, trees)
+
+
+def _fit_in_python(forest: Any, x: np.ndarray, y: np.ndarray, trees: int) -> None:
+    forest(trees, random_state=1).fit(x, y)
+
+
+def shape(rows: Rows) -> str:
+    return "{:,} × {}".format(*rows[0].shape)
+
+
+def print_row(*cells: str) -> None:
+    print(f"| {' | '.join(cells)} |", flush=True)
+
+
+def print_header(*cells: str) -> None:
+    print()
+    print_row(*cells)
+    print("|---" * len(cells) + "|")
+
+
+def compare_speeds(chosen: list[Case]) -> list[str]:
+    misses = []
+    print_header("data", "size", "weights all 1", "R, s", *ENGINES[1:], "floor", f"MB: {', '.join(ENGINES)}")
+    for case in chosen:
+        results = {
+            engine: measure(prepare, engine, case.rows, TREES, repeats=3 if engine in ("R", "ours") else 1)
+            for engine in ENGINES
+        }
+        speeds = {engine: results["R"].seconds / result.seconds for engine, result in results.items()}
+        print_row(
+            case.name,
+            shape(case.rows),
+            "yes" if has_whole_weights(case.rows) else "no",
+            f"{results['R'].seconds:.2f}",
+            *(f"{speeds[engine]:.1f} ×" for engine in ENGINES[1:]),
+            f"{case.floor:g} ×",
+            ", ".join(f"{result.megabytes:.0f}" for result in results.values()),
+        )
+        if speeds["ours"] < case.floor:
+            misses.append(
+                f"{case.name}, {shape(case.rows)}: {speeds['ours']:.2f} × R, under {case.floor:g} ×"
+            )
+    return misses
+
+
+def compare_growth() -> list[str]:
+    misses = []
+    print_header("data", "from", "to", "R's time", "our time", "R, MB", "ours, MB")
+    for name, make, size, columns in (("ones mod 5", bits, 4000, 11), ("clusters", clusters, 4000, 20)):
+        small, large = (first_sample(partial(make, rows, columns)) for rows in (size, 10 * size))
+        (their_growth, theirs), (our_growth, ours) = (
+            _growth(engine, small, large) for engine in ("R", "ours")
+        )
+        memory = f"{theirs.megabytes:.0f}", f"{ours.megabytes:.0f}"
+        print_row(name, shape(small), shape(large), f"{their_growth:.1f} ×", f"{our_growth:.1f} ×", *memory)
+        if our_growth > their_growth:
+            misses.append(f"{name}: at ten times the rows, our time grows faster than R's")
+        if ours.megabytes >= theirs.megabytes:
+            misses.append(f"{name}: at ten times the rows, we need more memory than R")
+    return misses
+
+
+def _growth(engine: str, small: Rows, large: Rows) -> tuple[float, Measurement]:
+    before, after = measure(prepare, engine, small, TREES), measure(prepare, engine, large, TREES, repeats=1)
+    return after.seconds / before.seconds, after
+
+
+def main() -> int:
+    if reason := r.unavailable_reason():
+        print(reason, file=sys.stderr)
+        return 2
+    # Compiled here, so that no measured process pays for it in memory.
+    prepare("ours", first_sample(partial(bits, 4000, 11), whole=False), 1)
+    print(f"{TREES} trees on one core of {processor()}. Speeds are R's CPU time over the engine's.")
+    misses = compare_speeds(cases()) + compare_growth()
+    print("", *(f"MISSED: {miss}" for miss in misses), sep="\n")
+    return 1 if misses else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,95 @@
+"""Handing a node's items to its two children."""
+
+import numpy as np
+
+from parity.replay.compiling import inlined
+from parity.replay.layout import UNSORTED, Data, Rules, Work
+from parity.replay.sampling import is_mixed
+
+_ONE = np.uint64(1)
+
+
+@inlined
+def divide(data: Data, rules: Rules, work: Work, index: int, child: int) -> None:
+    """The children keep the order of the best column if the node was sorted by it, and else the node's."""
+    span, best, sibling = work.spans[index], work.best[0], np.uint32(child + 1)
+    members, ranks = work.members[span.start : span.end], data.ranks[best.column]
+    if best.sorted == UNSORTED:
+        lefts = _partition(work, members, ranks, best.cut, data.levels[best.column] > 0)
+    else:
+        lefts = _adopt_order(members, ranks, best.cut, work.ordered[best.sorted])
+    middle = np.uint32(span.start + lefts)
+    constant = span.constant | (
+        column_bit(best.column) if count_values(data, best.column) == 2 else np.uint64(0)
+    )
+    left, right = work.spans[child], work.spans[sibling]
+    left.start, left.end, left.constant = span.start, middle, constant
+    right.start, right.end, right.constant = middle, span.end, constant
+
+    smaller = np.uint32(child + (2 * lefts > len(members)))
+    larger = np.uint32(child + sibling - smaller)
+    _sum_classes(work, smaller)
+    if data.whole:
+        for label in range(work.totals.shape[1]):
+            work.totals[larger, label] = work.totals[index, label] - work.totals[smaller, label]
+    else:
+        _sum_classes(work, larger)
+    left.open, right.open = _is_open(rules, work, child), _is_open(rules, work, sibling)
+
+
+@inlined
+def count_values(data: Data, column: int) -> int:
+    return np.int64(data.first_value[np.uint32(column + 1)] - data.first_value[column])
+
+
+@inlined
+def column_bit(column: int) -> np.uint64:
+    """Only the first 64 columns are ever marked as constant."""
+    return _ONE << np.uint64(column) if column < 64 else np.uint64(0)
+
+
+@inlined
+def _partition(work: Work, members: np.ndarray, ranks: np.ndarray, cut: np.uint64, by_subset: bool) -> int:
+    lefts, rights = np.uint32(0), np.uint32(0)
+    for i in range(len(members)):
+        member = members[i]
+        rank = np.uint64(ranks[member])
+        goes_right = (cut >> rank) & _ONE == 0 if by_subset else rank > cut
+        # Written to both sides and kept on one, which needs no branch.
+        members[lefts], work.keys[rights] = member, member
+        lefts, rights = np.uint32(lefts + 1 - goes_right), np.uint32(rights + goes_right)
+    right_side = members[lefts:]
+    for i in range(len(right_side)):
+        right_side[i] = work.keys[i]
+    return np.int64(lefts)
+
+
+@inlined
+def _adopt_order(members: np.ndarray, ranks: np.ndarray, cut: np.uint64, ordered: np.ndarray) -> int:
+    lefts = 0
+    for i in range(len(members)):
+        members[i] = ordered[i]
+        lefts += ranks[ordered[i]] <= cut
+    return lefts
+
+
+@inlined
+def _sum_classes(work: Work, index: int) -> None:
+    span, totals = work.spans[index], work.totals[index]
+    for label in range(len(totals)):
+        totals[label] = 0.0
+    for i in range(span.start, span.end):
+        item = work.items[work.members[i]]
+        totals[item.label] += item.weight
+
+
+@inlined
+def _is_open(rules: Rules, work: Work, index: int) -> bool:
+    span = work.spans[index]
+    rows = np.int64(span.end - span.start)
+    if rules.nodesize > 1 and rows <= rules.nodesize:
+        # `nodesize` counts distinct rows of the data, and an item may stand for several.
+        rows = 0
+        for i in range(span.start, span.end):
+            rows += work.rows_in_bag[work.members[i]]
+    return (rows > rules.nodesize) & is_mixed(work.totals[index])
