@@ -77,7 +77,7 @@ def agreement_blocks(scores: Scores, comparisons: list[Comparison]) -> list[Bloc
     if series := [each for each in reversed(dots.values()) if each.x]:
         scatter = Scatter("Every cell", "accuracy in R, %", "accuracy in Python, %", series)
         means = Intervals("Mean gap under the worst protocol", "Python − R, accuracy", gaps, ACCURACY.size)
-        caption = "Accuracy in the two languages, and for twins that are no replays the mean gap with its 95% interval."
+        caption = "Accuracy in both languages, and the mean gap of each inexact twin with a 95% interval."
         blocks.insert(0, Figure(caption, [scatter, means] if gaps else [scatter]))
     return blocks
 

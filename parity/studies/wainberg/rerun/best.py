@@ -11,7 +11,7 @@ from parity.studies.wainberg.rerun.scores import ROLES, Scores, estimate, holm
 
 
 def common_tables(scores: Scores) -> dict[str, pd.DataFrame]:
-    """Per protocol, the data sets on which every classifier has a score under all three: nothing is imputed."""
+    """Per protocol, the data sets on which every classifier has all three scores: nothing is imputed."""
     tables = {protocol: scores.percent(scores.engines[0], protocol) for protocol in PROTOCOLS}
     complete = pd.concat(tables, axis="columns").dropna(axis="columns", how="all").dropna().index
     ran = [
@@ -74,8 +74,8 @@ def best_blocks(scores: Scores) -> list[Block]:
     intervals = [gap.interval(name, ROLES[engine]) for name, gap in gaps.items()]
     return [
         Figure(
-            "Each classifier against the best forest, with 95% intervals. An interval that spans zero shows no "
-            "lead, and no equality either.",
+            "Each classifier against the best forest, with 95% intervals. An interval that spans zero "
+            "shows no lead, and no equality either.",
             [Intervals("Under cross-validation", f"accuracy minus that of {forest}, points", intervals)],
         ),
         Table("ranking", caption, columns + added, rows, formats),

@@ -46,8 +46,8 @@ def failure_blocks(scores: Scores) -> list[Block]:
     columns = ["data set", "classifier", "protocol", "language", "stage", "fits", "reason"]
     return [
         Text(
-            "Some fits failed. A setting that fails in tuning cannot win it. A cell that lacks the score of a "
-            "test set has no accuracy, and its data set is left out of each mean that needs it."
+            "Some fits failed. A setting that fails in tuning cannot win it. A cell that lacks the score "
+            "of a test set has no accuracy, and its data set is left out of each mean that needs it."
         ),
         Table("failures", "Failed fits", columns, rows, folded=len(rows) > 10),
     ]
@@ -68,10 +68,10 @@ def cells_table(scores: Scores) -> Block:
 
 def _quick_scope() -> str:
     return (
-        f"The quick profile shows the method, not the benchmark: {QUICK_DRAWS} samples of {QUICK_ROWS} rows from "
-        f"each of scikit-learn's {', '.join(QUICK_SETS)}, partitioned as the benchmark's sets were, with small "
-        "grids and forests. Its intervals count each sample as a data set, so they speak of these few only. "
-        f"For the benchmark's own sets and grids: {FULL_COMMAND}."
+        f"The quick profile shows the method, not the benchmark: {QUICK_DRAWS} samples of {QUICK_ROWS} rows "
+        f"from each of scikit-learn's {', '.join(QUICK_SETS)}, partitioned as the benchmark's sets were, "
+        "with small grids and forests. Its intervals count each sample as a data set, so they speak of "
+        f"these few only. For the benchmark's own sets and grids: {FULL_COMMAND}."
     )
 
 
@@ -80,10 +80,11 @@ def _full_scope(scores: Scores, settings: Settings) -> str:
     limit = "" if settings.max_rows is None else f" and have at most {settings.max_rows:,} rows"
     split = len(rows) - len(scores.unsplit)
     return (
-        f"The rerun takes the {len(rows)} of the benchmark's {len(set_names())} data sets that are present{limit}: "
-        f"from {min(rows):,} to {max(rows):,} rows, with the grids as printed. Its findings speak of sets of this "
-        f"size. {split} of them come split, and count the rows of their training file. Their test file is held "
-        "out already, so each has one score for all three protocols and no part in the inflation."
+        f"The rerun takes the {len(rows)} of the benchmark's {len(set_names())} data sets that are "
+        f"present{limit}: from {min(rows):,} to {max(rows):,} rows, with the grids as printed. Its findings "
+        f"speak of sets of this size. {split} of them come split, and count the rows of their training "
+        "file. Their test file is held out already, so each has one score for all three protocols and no "
+        "part in the inflation."
     )
 
 

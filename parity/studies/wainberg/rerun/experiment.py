@@ -18,8 +18,8 @@ from parity.verdicts import Check
 CLAIMS = {
     f"{NAME}/inflation": "Tuning without a held-out test set has likely inflated the accuracy of tuned "
     "classifiers.",
-    f"{NAME}/forests": "The best random forests are not shown to be more accurate than the best support vector "
-    "machines and neural networks.",
+    f"{NAME}/forests": "The best random forests are not shown to be more accurate than the best support "
+    "vector machines and neural networks.",
 }
 
 

@@ -84,10 +84,11 @@ def inflation_blocks(scores: Scores) -> list[Block]:
     formats = {**dict.fromkeys(columns[3:6], "+.2f"), **dict.fromkeys(columns[6:], ".2g")}
     return [
         Text(
-            "Inflation is a classifier's accuracy under the published protocol minus that under another. Against "
-            "the nested protocol the test rows are the same and only the tuning differs, which isolates the "
-            "leak; nested tuning also learns from a quarter fewer rows. Against cross-validation the luck of the "
-            "published test sets adds to it. The untuned forest shows what chance alone does."
+            "Inflation is a classifier's accuracy under the published protocol minus that under another. "
+            "Against the nested protocol the test rows are the same and only the tuning differs, which "
+            "isolates the leak; nested tuning also learns from a quarter fewer rows. Against "
+            "cross-validation the luck of the published test sets adds to it. The untuned forest shows "
+            "what chance alone does."
         ),
         Figure("Mean inflation over the unsplit data sets, with 95% intervals.", list(panels)),
         Table("inflation", f"Inflation in {shown}, with its 95% interval", columns, rows, formats),

@@ -80,11 +80,11 @@ def _unsplit_blocks(scores: Scores, ours: pd.DataFrame, published: pd.DataFrame)
     return [
         Text(
             f"Under the published protocol, our cells in {scores.engines[0]} lie a median of "
-            f"{np.nanmedian(sizes):.1f} points from the published ones, and at most {np.nanmax(sizes):.1f}. Of "
-            f"these {np.isfinite(sizes).sum()} published cells, {len(dots[False].x)} cannot have come from the "
-            "published test sets: no whole number of right answers on those sets rounds to them. They were "
-            "scored on other rows. The remaining gaps are open: the original seeds, versions and rules for "
-            "ties are unknown, and the printed grids may not be those that ran."
+            f"{np.nanmedian(sizes):.1f} points from the published ones, and at most {np.nanmax(sizes):.1f}. "
+            f"Of these {np.isfinite(sizes).sum()} published cells, {len(dots[False].x)} cannot have come "
+            "from the published test sets: no whole number of right answers on those sets rounds to them. "
+            "They were scored on other rows. The remaining gaps are open: the original seeds, versions and "
+            "rules for ties are unknown, and the printed grids may not be those that ran."
         ),
         Figure(
             "Our accuracy against the published one, on the unsplit data sets.",
@@ -115,8 +115,9 @@ def _split_blocks(scores: Scores, ours: pd.DataFrame, published: pd.DataFrame) -
     return [
         Text(
             f"{len(mended)} of the sets that come split have a file that is not standardised, although the "
-            "benchmark says that all are. The rerun standardises such a file by its own columns, as the other "
-            "files were, and uses that everywhere. It also runs on the files as they stand, for this table only."
+            "benchmark says that all are. The rerun standardises such a file by its own columns, as the "
+            "other files were, and uses that everywhere. It also runs on the files as they stand, for this "
+            "table only."
         ),
         Table(
             "scales",

@@ -50,7 +50,7 @@ class Scores:
         return (r, python) if r and python else None
 
     def percent(self, engine: str, protocol: str) -> pd.DataFrame:
-        """Data sets by classifiers, NaN without a score. A split set's one score stands for every protocol."""
+        """Data sets by classifiers, NaN without a score. A split set's one score serves each protocol."""
         rows = {case.name: at for at, case in enumerate(self.cases)}
         columns = {classifier.name: at for at, classifier in enumerate(self.classifiers)}
         table = np.full((len(rows), len(columns)), np.nan)
