@@ -54,9 +54,9 @@ def audit(
 ) -> None:
     """Check whether the winner of a table of benchmark results is really the best."""
     from parity.datasets.tables import Layout, read_families, read_scores
+    from parity.datasets.tables.names import printable
     from parity.ranking.api import answer
     from parity.ranking.question import pose
-    from parity.ranking.terminal import printable
 
     layout = Layout(dataset, method, value, fold, tuple(keep or ()), tuple(missing or ()), decimal)
     scores, notices = read_scores(table, layout, encoding=encoding, sheet=sheet)

@@ -8,17 +8,20 @@ from numbers import Real
 from typing import Any
 
 import pandas as pd
+import scipy
 
+from parity import __version__
 from parity.datasets.tables import Layout, scores_of_frame
 from parity.errors import InputError
 from parity.ranking.analysis import analyse
-from parity.ranking.conclusion import conclude, explain, plural
+from parity.ranking.conclusion import conclude, plural
 from parity.ranking.confirmation import confirm_in_r
 from parity.ranking.measures import MEASURES, measure
+from parity.ranking.notes import explain
 from parity.ranking.question import Question, pose
 from parity.ranking.sections import STUDY, build_sections
 from parity.ranking.terminal import as_text
-from parity.results import Comparison, Results
+from parity.results import Comparison, Results, Text
 
 JSON_FORMAT = 1
 
@@ -88,6 +91,8 @@ def audit(
     value: str | None = None,
     fold: str | None = None,
     keep: Sequence[str] = (),
+    missing: Sequence[str] = (),
+    decimal: str | None = None,
     seed: int = 0,
     confirm: bool = True,
 ) -> Audit:
@@ -100,9 +105,10 @@ def audit(
     families: each method's family.
     dataset, method, value, fold: the columns with those parts, where their names do not tell.
     keep: rows and columns that hold results although they are named like summaries, such as "mean".
+    missing, decimal: for cells of text, further spellings of a failed run, and the decimal mark.
     confirm: have R, if it is there, compute every statistic again.
     """
-    layout = Layout(dataset, method, value, fold, (keep,) if isinstance(keep, str) else tuple(keep))
+    layout = Layout(dataset, method, value, fold, _words(keep), _words(missing), decimal)
     scores, notices = scores_of_frame(frame, layout)
     question, more = pose(
         scores,
@@ -129,7 +135,8 @@ def answer(
         raise InputError(f"The margin must be a number above zero, in the scores' units, not {margin!r}.")
     tables = {name: measure(name, question) for name in MEASURES if name != "families" or question.families}
     analysis = analyse(question, tables, margin)
-    conclusion, notes = conclude(analysis), list(explain(analysis))
+    findings, notes = conclude(analysis), explain(analysis)
+    conclusion = [paragraph for paragraphs in findings.values() for paragraph in paragraphs]
     comparisons = confirm_in_r(question, tables, confirm)
     scores = question.scores
     summary = (
@@ -143,8 +150,13 @@ def answer(
         title=title,
         subtitle=summary,
         comparisons=comparisons,
-        sections=build_sections(analysis, conclusion, [*notes, *notices]),
+        sections=build_sections(analysis, findings, [*notes, *notices]),
         studies={STUDY: "The evidence"},
+        provenance=[
+            Text(
+                f"r-parity {__version__}, SciPy {scipy.__version__}. The resamples' seed is {question.seed}."
+            )
+        ],
     )
     return Audit(
         scores,
@@ -160,6 +172,10 @@ def answer(
         report,
         as_text(analysis, summary, conclusion, notes + notices * notices_in_text, comparisons),
     )
+
+
+def _words(given: Sequence[str]) -> tuple[str, ...]:
+    return (given,) if isinstance(given, str) else tuple(given)
 
 
 def _records(frame: pd.DataFrame) -> list[dict[str, Any]]:

@@ -42,19 +42,24 @@ _TESTS = {
 }
 
 
-def build_sections(analysis: Analysis, conclusion: list[str], remarks: list[str]) -> list[Section]:
-    reference = analysis.question.reference
-    sections = [Section("audit-means", STUDY, "Means and failed runs", _means(analysis), conclusion)]
-    if len(analysis.pairs):
-        sections.append(Section("audit-pairs", STUDY, f"{reference} against the others", _pairs(analysis)))
-    sections.append(Section("audit-ranks", STUDY, "Ranks and resamples", _ranks(analysis)))
-    if analysis.families is not None:
-        sections.append(Section("audit-families", STUDY, "Families", family_blocks(analysis.families)))
-    if remarks:
-        sections.append(
-            Section("audit-notes", STUDY, "Notes on this table", [Text(each) for each in remarks])
-        )
-    return sections
+def build_sections(
+    analysis: Analysis, conclusion: Mapping[str, list[str]], remarks: list[str]
+) -> list[Section]:
+    contents: dict[str, tuple[str, list[Block]]] = {
+        "pairs": (
+            f"{analysis.question.reference} against the others",
+            _pairs(analysis) if len(analysis.pairs) else [],
+        ),
+        "means": ("Means and failed runs", _means(analysis)),
+        "ranks": ("Ranks and resamples", _ranks(analysis)),
+        "families": ("Families", [] if analysis.families is None else family_blocks(analysis.families)),
+        "notes": ("Notes on this table", [Text(remark) for remark in remarks]),
+    }
+    return [
+        Section(f"{STUDY}-{name}", STUDY, title, blocks, conclusion.get(name, []))
+        for name, (title, blocks) in contents.items()
+        if blocks
+    ]
 
 
 def to_cell(value: object) -> Cell:
@@ -108,7 +113,7 @@ def _means(analysis: Analysis) -> list[Block]:
     ]
 
 
-def lead_panel(title: str, x_label: str, pairs: pd.DataFrame, margin: float | None = None) -> Intervals:
+def _lead_panel(title: str, x_label: str, pairs: pd.DataFrame, margin: float | None = None) -> Intervals:
     """Rows whose outcome is significant say so, in words and by their marker."""
     rows = []
     for name, pair in pairs.iterrows():
@@ -122,7 +127,7 @@ def lead_panel(title: str, x_label: str, pairs: pd.DataFrame, margin: float | No
 
 def _pairs(analysis: Analysis) -> list[Block]:
     reference, pairs = analysis.question.reference, analysis.pairs
-    panel = lead_panel(
+    panel = _lead_panel(
         f"Lead of {reference}", "Mean lead with its 95% interval", pairs[:MOST_ROWS], analysis.margin
     )
     tests = _TESTS
@@ -161,7 +166,13 @@ def _ranks(analysis: Analysis) -> list[Block]:
     }
     ranks = {"mean_rank": "mean rank", "mean_rank_worst": "mean rank, failures last"}
     blocks: list[Block] = [
-        to_table("friedman", "Friedman's test of all methods", tests, headings, label="failures"),
+        to_table(
+            "friedman",
+            "Friedman's test of all methods" + " (0 is below 1e-300)" * bool((tests["p"] == 0).any()),
+            tests,
+            headings,
+            label="failures",
+        ),
         to_table("means", "Mean ranks of all methods", analysis.ranks, ranks, dict.fromkeys(ranks, ".2f")),
     ]
     if math.isfinite(analysis.critical_difference):

@@ -3,6 +3,7 @@
 import textwrap
 from collections.abc import Iterator, Sequence
 
+from parity.datasets.tables.names import printable
 from parity.ranking.analysis import Analysis
 from parity.ranking.sections import score_format, to_table
 from parity.results import Comparison, Table, Verdict
@@ -50,11 +51,6 @@ def as_text(
         [_bullet("", line) for line in _confirmation(comparisons)],
     ]
     return "\n\n".join("\n".join(lines) for lines in paragraphs if lines)
-
-
-def printable(text: str) -> str:
-    """With control characters spelled out, so that a name cannot steer the terminal."""
-    return "".join(character if character.isprintable() else repr(character)[1:-1] for character in text)
 
 
 def _bullet(mark: str, text: str) -> str:

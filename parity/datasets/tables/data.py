@@ -27,7 +27,9 @@ def read_data(
     def place(at: int) -> str:
         return f"{table.source}, row {table.rows[at % height].number}, column {numeric[at // height]}"
 
-    numbers = parse_numbers([cell for name in numeric for cell in cells[name]], place, decimal)
+    numbers = parse_numbers(
+        [cell for name in numeric for cell in cells[name]], place, decimal, table.usual_decimal
+    )
     parsed = dict(zip(numeric, numbers.reshape(len(numeric), height), strict=True))
     frame = pd.DataFrame(
         {

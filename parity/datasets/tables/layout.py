@@ -1,5 +1,6 @@
 """Which columns of a results table hold the data sets, the methods, the folds and the scores."""
 
+import re
 from dataclasses import dataclass, field
 
 from parity.datasets.tables import names
@@ -7,6 +8,8 @@ from parity.datasets.tables.names import find_name, listed, quoted
 from parity.datasets.tables.numbers import is_missing, is_number, number_share
 from parity.datasets.tables.sheet import Sheet
 from parity.errors import InputError
+
+_FRACTION = re.compile(r".*\d[.,]\d*[1-9].*")
 
 
 @dataclass(frozen=True)
@@ -52,9 +55,11 @@ def assign_roles(table: Sheet, layout: Layout) -> Roles:
         raise InputError("--dataset, --method, --value and --fold must each name a different column.")
     free = [at for at, name in enumerate(header) if at not in given and not layout.keeps(name)]
     texts = [at for at in free if number_share(table.column(at)[:1000]) < 0.5]
-    dataset = dataset or [at for at in free if names.means(header[at], names.DATASET)][:1]
+    # A column of fractions holds scores, even if its method is called "benchmark" or "SEED".
+    labels = [at for at in free if at in texts or not any(map(_FRACTION.fullmatch, table.column(at)[:1000]))]
+    dataset = dataset or [at for at in labels if names.means(header[at], names.DATASET)][:1]
     method = method or [at for at in texts if names.means(header[at], names.METHOD)][:1]
-    folds += [at for at in free if names.means(header[at], names.FOLD)]
+    folds += [at for at in labels if names.means(header[at], names.FOLD)]
 
     # R's and pandas' row numbers name the data sets only if nothing else does.
     row_labels = [at for at in free if not names.key(header[at]) or names.means(header[at], names.ROW_LABEL)]
@@ -76,7 +81,14 @@ def assign_roles(table: Sheet, layout: Layout) -> Roles:
     rest = [at for at in range(len(header)) if at not in dataset + method + folds + row_labels]
     if dataset and method:
         return Roles(dataset[0], method[0], value or _value_column(table, rest, spare), folds, spare)
+    if method and (value or (not folds and len(set(table.column(method[0]))) < len(table.rows))):
+        raise InputError(
+            f"{table.source} seems to have one score per row, but none of its columns ({listed(header)}) "
+            "plainly names the data sets. Name that with --dataset."
+        )
     values, notices = _score_columns(table, layout, rest)
+    if folds:
+        notices.append(f"Took {listed([header[at] for at in folds])} as telling repeated runs apart.")
     others = [at for at in spare if at not in values]
     if method:
         notices.append(

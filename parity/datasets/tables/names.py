@@ -23,7 +23,7 @@ FOLD = _any_of(
 )
 ROW_LABEL = _any_of(r"names? id no nr index row unnamed\d+")
 TARGET = _any_of("class target label y")
-SPREAD = _any_of("sd se sem std stdev stddev stderr standarddeviation var variance ci")
+SPREAD = _any_of("sd se sem std stdev stddev stderr standarddeviation variance ci")
 SUMMARY = _any_of(
     "(overall|grand|geo|geometric|arithmetic)?(mean|average|avg|median|total)"
     "(accuracy|acc|error|score|value)? "
@@ -34,7 +34,7 @@ SUMMARY = _any_of(
 DESCRIPTION = _any_of(
     "n (n|no|num|numberof)?(rows|samples|instances|examples|patterns|features|attributes|inputs|classes) size"
 )
-_SPREAD_SUFFIX = re.compile(rf".+[\s_.(-]({SPREAD.pattern})\)?", re.IGNORECASE)
+_SPREAD_SUFFIX = re.compile(rf".+[\s_.(]({SPREAD.pattern})\)?", re.IGNORECASE)
 
 
 def key(name: str) -> str:
@@ -53,9 +53,16 @@ def is_spread(name: str) -> bool:
 
 
 def listed(names: Sequence[object], most: int = 8) -> str:
-    """ "a, b and c", or "a, b and 5 more"."""
-    shown = [str(name) for name in names[:most]] + [f"{len(names) - most:,} more"] * (len(names) > most)
+    """As in a sentence: a, b and c; or a, b and 5 more."""
+    shown = [printable(str(name)) for name in names[:most]] + [f"{len(names) - most:,} more"] * (
+        len(names) > most
+    )
     return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+
+
+def printable(text: str) -> str:
+    """With control characters spelled out, so that a name cannot steer the terminal."""
+    return "".join(character if character.isprintable() else repr(character)[1:-1] for character in text)
 
 
 def quoted(text: str) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
-from parity.datasets.tables.names import quoted
+from parity.datasets.tables.names import printable, quoted
 from parity.errors import InputError
 
 MISSING = frozenset(
@@ -73,22 +73,26 @@ def number_share(cells: Iterable[str]) -> float:
 
 
 def parse_numbers(
-    cells: Sequence[str], place: Callable[[int], str], decimal: str | None = None, advice: str = ""
+    cells: Sequence[str], place: Callable[[int], str], decimal: str | None, usual: str, advice: str = ""
 ) -> np.ndarray:
-    """All cells under one decimal mark, NaN where missing. `place` says where a cell is, for an error."""
+    """All cells under one decimal mark, NaN where missing.
+
+    The mark is `decimal`, else the one that the cells show, else the `usual` one for the kind of file.
+    `place` says where a cell is, for an error.
+    """
     if decimal not in (None, ".", ","):
         raise InputError(f"The decimal mark must be . or , and not {decimal!r}.")
     readings = {cell: _readings(cell) for cell in dict.fromkeys(cells) if not is_missing(cell)}
 
     def refuse(cell: str, cause: str) -> InputError:
-        return InputError(f"{place(cells.index(cell))}: {quoted(cell)} {cause}")
+        return InputError(f"{printable(place(cells.index(cell)))}: {quoted(cell)} {cause}")
 
     for cell, (_, marks) in readings.items():
         if not marks:
             raise refuse(cell, f"is not a number. Correct it, or write NA if there is none.{advice}")
     # 85,6 and 1.234,5 settle the mark; 1,234 and 85 do not.
     settled = [marks for _, marks in readings.values() if len(marks) == 1]
-    mark = decimal or max(".,", key=settled.count)
+    mark = decimal or max(usual + _OTHER[usual], key=settled.count)
     groups_thousands = decimal or any(
         marks == mark and _OTHER[mark] in number for number, marks in readings.values()
     )

@@ -1,5 +1,6 @@
 """A results table, wide or long, as a frame of data sets by methods with NaN for a failed run."""
 
+import unicodedata
 from dataclasses import replace
 from pathlib import Path
 
@@ -32,15 +33,19 @@ def scores_of_frame(frame: pd.DataFrame, layout: Layout | None = None) -> tuple[
         raise InputError(f"The results must be a pandas DataFrame, not a {type(frame).__name__}.")
     if frame.empty or frame.size > MAX_CELLS:
         raise InputError(f"The table must have from 1 to {MAX_CELLS:,} cells, not {frame.size:,}.")
+    layout = layout or Layout()
     labels = frame.index.to_frame().to_numpy(dtype=object)
     header = ["" if name is None else str(name) for name in frame.index.names]
+    if frame.index.dtype.kind in "iu" and not names.means(header[0], names.DATASET, names.FOLD):
+        # Whatever it is called, an index holds no scores.
+        header[0] = header[0] if header[0] in (layout.dataset, layout.method, layout.fold) else ""
     header += [" ".join(map(str, name)) if isinstance(name, tuple) else str(name) for name in frame.columns]
     cells = np.hstack([labels, frame.to_numpy(dtype=object)])
     cells[pd.isna(cells)] = ""
     rows = [Row(number, [tidy(str(cell)) for cell in row]) for number, row in enumerate(cells, 1)]
     table = Sheet("The table", [tidy(name) for name in header], rows, [])
     check_names(table)
-    return _scores(table, layout or Layout())
+    return _scores(table, layout)
 
 
 def _scores(table: Sheet, layout: Layout) -> tuple[pd.DataFrame, list[str]]:
@@ -119,7 +124,7 @@ def _parse_scores(table: Sheet, roles: Roles, layout: Layout) -> np.ndarray:
 
     cells = [row.cells[at] for row in table.rows for at in roles.values]
     advice = " If it marks a failed run, name it with --missing."
-    scores = parse_numbers(cells, place, layout.decimal, advice)
+    scores = parse_numbers(cells, place, layout.decimal, table.usual_decimal, advice)
     percent = np.array(["%" in cell for cell in cells])
     bare = ~percent & (np.abs(scores) > 0)
     if bare.any() and (np.abs(scores[bare]) <= 1).all() and (np.abs(scores[percent]) > 1).any():
@@ -136,10 +141,10 @@ def _parse_scores(table: Sheet, roles: Roles, layout: Layout) -> np.ndarray:
 
 
 def _merge_spellings(runs: pd.DataFrame, column: str, other: str, notices: list[str]) -> None:
-    """ "SVM" and "svm" are one name, unless both have a score for the same thing."""
+    """Spellings such as SVM and svm are one name, unless both have a score for the same thing."""
     spellings: dict[str, list[str]] = {}
     for name in runs[column].unique():
-        spellings.setdefault(name.casefold(), []).append(name)
+        spellings.setdefault(unicodedata.normalize("NFKC", name).casefold().rstrip("."), []).append(name)
     for variants in (variants for variants in spellings.values() if len(variants) > 1):
         chosen = runs[column].isin(variants)
         if runs[chosen].groupby([other, "fold"])[column].nunique().max() == 1:

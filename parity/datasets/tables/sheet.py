@@ -3,17 +3,18 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 
 from parity.datasets.tables import names
 from parity.datasets.tables.names import listed, quoted
 from parity.datasets.tables.numbers import is_missing, is_number
 from parity.datasets.tables.rows import MAX_BYTES, Row, is_rule
-from parity.datasets.tables.text import ALIGNED, SPACES, read_text_rows
+from parity.datasets.tables.text import SPACINGS, read_text_rows
 from parity.datasets.tables.workbook import read_workbook_rows
 from parity.errors import InputError
 
-_UNIT = re.compile(r"%|[(\[].*[)\]]|")
+_UNIT = re.compile(r"%|[(\[]\D*[)\]]")
 _NOTE = re.compile(r"[#*†].*|.*:.*|\S+( \S+){2,}")
 _SAMPLE_ROWS = 200
 
@@ -26,6 +27,13 @@ class Sheet:
     # Each as wide as the header.
     rows: list[Row]
     notices: list[str]
+    # Empty for a workbook.
+    separator: str = ""
+
+    @property
+    def usual_decimal(self) -> str:
+        """Semicolons separate the cells where commas are needed within numbers, as in R's write.csv2."""
+        return "," if self.separator == ";" else "."
 
     def column(self, at: int) -> list[str]:
         return [row.cells[at] for row in self.rows]
@@ -33,28 +41,28 @@ class Sheet:
 
 def read_sheet(path: str | Path, *, encoding: str = "utf-8-sig", sheet: str | None = None) -> Sheet:
     """The text cells of a CSV, TSV, space-aligned or xlsx file."""
-    rows, notices, spaced = read_rows(Path(path), encoding, sheet)
+    rows, notices, separator = read_rows(Path(path), encoding, sheet)
     if len(rows) < 2:
         raise InputError(f"{path} has no table: it needs a header and at least one row below it.")
     width = _common_width(rows)
-    start = _find_header(rows, width, spaced)
+    start = _find_header(rows, width, separator in SPACINGS)
     end = len(rows)
     while end > start + 1 and _is_note(rows[end - 1], width):
         end -= 1
     header, body = rows[start], rows[start + 1 : end]
     _tell(notices, "above the header", rows[:start])
     _tell(notices, "as a note below the table", rows[end:])
-    if body and all(map(_UNIT.fullmatch, body[0].cells[1:])) and "" not in body[0].cells[1:]:
+    if body and _is_units(body[0]):
         _tell(notices, "as units", [body.pop(0)])
     _tell(notices, "as a repeated header", [row for row in body if row.cells == header.cells])
     body = [row for row in body if row.cells != header.cells]
     if not body:
         raise InputError(f"{path} has a header in row {header.number}, but no row below it.")
-    return _square(str(path), header, body, notices, spaced)
+    return _square(str(path), header, body, notices, separator)
 
 
-def read_rows(path: Path, encoding: str, sheet: str | None) -> tuple[list[Row], list[str], bool]:
-    """Every row that is neither empty nor a rule; notices; and whether spaces separate the cells."""
+def read_rows(path: Path, encoding: str, sheet: str | None) -> tuple[list[Row], list[str], str]:
+    """Every row that is neither empty nor a rule; notices; and the separator."""
     suffix = path.suffix.lower()
     if suffix in (".xls", ".xlsb", ".ods", ".numbers", ".parquet", ".json", ".pdf", ".gz", ".zip"):
         raise InputError(f"{path}: {suffix} files are not read. Save the table as CSV or xlsx.")
@@ -63,16 +71,16 @@ def read_rows(path: Path, encoding: str, sheet: str | None) -> tuple[list[Row], 
             raise InputError(f"{path} is larger than {MAX_BYTES // 10**6} MB, the limit. Use a part of it.")
         if suffix in (".xlsx", ".xlsm"):
             rows, notices = read_workbook_rows(path, sheet)
-            width, spaced = max((len(row.cells) for row in rows), default=0), False
+            width, separator = max((len(row.cells) for row in rows), default=0), ""
             rows = [Row(number, cells + [""] * (width - len(cells))) for number, cells in rows]
         else:
             rows, separator = read_text_rows(path, encoding)
-            notices, spaced = [], separator in (ALIGNED, SPACES)
+            notices = []
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}. Name a CSV, text or xlsx file.") from error
-    rules = {row.number: row for row in rows if all(map(is_rule, row.cells))}
+    rules = {row.number: row for row in rows if all(map(is_rule, row.cells)) and max(map(len, row.cells)) > 2}
     _tell(notices, "as a rule", list(rules.values()))
-    return [row for row in rows if row.number not in rules], notices, spaced
+    return [row for row in rows if row.number not in rules], notices, separator
 
 
 def _tell(notices: list[str], why: str, rows: list[Row]) -> None:
@@ -97,9 +105,9 @@ def _find_header(rows: list[Row], width: int, spaced: bool) -> int:
     filled = Counter(at for row in sample for at, cell in enumerate(row.cells) if cell)
     in_use = sorted(at for at, count in filled.items() if 2 * count > len(sample))
 
-    def spans(cells: list[str]) -> bool:
-        if len(cells) == width - 1 > 1 and all(cells):
-            return True
+    def spans(cells: list[str], below: list[str]) -> bool:
+        if len(cells) == width - 1 > 1 and all(cells) and len(below) == width:
+            return True  # R leaves its row names without a heading.
         enough = len(cells) >= width or not spaced
         return enough and all(at < len(cells) and cells[at] for at in in_use[1:] or in_use)
 
@@ -107,7 +115,9 @@ def _find_header(rows: list[Row], width: int, spaced: bool) -> int:
         cells = list(filter(None, row.cells))
         return not _has_number(row) and not any(map(is_missing, cells)) and len(set(cells)) == len(cells)
 
-    candidates = [at for at, row in enumerate(sample) if spans(row.cells)] or [0]
+    candidates = [
+        at for at, (row, below) in enumerate(pairwise(sample)) if spans(row.cells, below.cells)
+    ] or [0]
     start = candidates[0]
     if 2 * sum(map(_has_number, sample)) > len(sample):
         for following in candidates[1:]:
@@ -120,7 +130,14 @@ def _find_header(rows: list[Row], width: int, spaced: bool) -> int:
             ):
                 break
             start = following
+    if start and _has_number(rows[start]) and heads(rows[start - 1]):
+        # A header that lacks one name is still the header.
+        return start - (sum(map(bool, rows[start - 1].cells)) >= max(len(in_use) - 1, 2))
     return start
+
+
+def _is_units(row: Row) -> bool:
+    return all(map(_UNIT.fullmatch, filter(None, row.cells)))
 
 
 def _is_note(row: Row, width: int) -> bool:
@@ -130,7 +147,7 @@ def _is_note(row: Row, width: int) -> bool:
     return width > 1 and not rest and bool(_NOTE.fullmatch(first))
 
 
-def _square(source: str, header: Row, body: list[Row], notices: list[str], spaced: bool) -> Sheet:
+def _square(source: str, header: Row, body: list[Row], notices: list[str], separator: str) -> Sheet:
     """Give every row the header's width, and drop the columns that hold nothing at all."""
     titles, width = header.cells, _common_width(body)
     last_in_use = any(len(cells) == width and cells[-1] for _, cells in body)
@@ -141,7 +158,7 @@ def _square(source: str, header: Row, body: list[Row], notices: list[str], space
         is_short = len(cells) < needed and not names.means(cells[0], names.SUMMARY)
         if is_short or any(cells[len(titles) :]):
             advice = "Write NA for a missing value, and put quotes round a cell that holds " + (
-                "a space." if spaced else "the separator, such as a decimal comma."
+                "a space." if separator in SPACINGS else "the separator, such as a decimal comma."
             )
             raise InputError(
                 f"{source}, row {number} ({quoted(cells[0])}) has {len(cells)} cells, but the header in row "
@@ -150,7 +167,7 @@ def _square(source: str, header: Row, body: list[Row], notices: list[str], space
     padded = [Row(number, cells + [""] * (len(titles) - len(cells))) for number, cells in body]
     kept = [at for at, title in enumerate(titles) if title or any(row.cells[at] for row in padded)]
     rows = [Row(number, [cells[at] for at in kept]) for number, cells in padded]
-    table = Sheet(source, [titles[at] for at in kept], rows, notices)
+    table = Sheet(source, [titles[at] for at in kept], rows, notices, separator)
     _refuse_data_as_header(table, header.number)
     check_names(table)
     return table
@@ -162,8 +179,9 @@ def _refuse_data_as_header(table: Sheet, number: int) -> None:
         return
     below = zip(table.header, table.rows[0].cells, strict=True)
     over_numbers = [title for title, cell in below if is_number(cell) and not is_missing(title)]
-    counting = [[str(at + first) for at in range(len(over_numbers))] for first in (0, 1)]
-    if over_numbers and all(map(is_number, over_numbers)) and over_numbers not in counting:
+    numbers = list(filter(is_number, table.header))
+    counting = [[str(at + first) for at in range(len(numbers))] for first in (0, 1)]
+    if over_numbers and all(map(is_number, over_numbers)) and numbers not in counting:
         raise InputError(
             f"{table.source}, row {number} holds numbers where the header should be. Put a row above it that "
             "names every column. If these numbers are the names, call the first column 'dataset'."

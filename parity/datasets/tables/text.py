@@ -14,7 +14,7 @@ from parity.errors import InputError
 # In order of preference: a file that semicolons and commas both split evenly has decimal commas.
 DELIMITERS = ("\t", ";", "|", ",")
 # Columns two or more spaces apart may hold names with a space in them.
-ALIGNED, SPACES = "  ", " "
+SPACINGS = ALIGNED, SPACES = "  ", " "
 
 _QUOTED = r'"(?:[^"\\]|\\.|"")*"(?!\S)'
 _TOKENS = {
@@ -78,9 +78,9 @@ def _unquote(token: str) -> str:
 def _find_separator(lines: list[str]) -> str:
     head = "\n".join(islice(filter(str.strip, lines), _SAMPLE_LINES))[:_SAMPLE_CHARACTERS]
     sample = [line for line in head.split("\n") if not is_rule(line)]
-    fits = {separator: _even_rows(sample, separator) for separator in (*DELIMITERS, ALIGNED, SPACES)}
+    fits = {separator: _even_rows(sample, separator) for separator in (*DELIMITERS, *SPACINGS)}
     delimiter = max(DELIMITERS, key=fits.__getitem__)
-    spacing = max((ALIGNED, SPACES), key=fits.__getitem__)
+    spacing = max(SPACINGS, key=fits.__getitem__)
     if not fits[spacing]:
         return delimiter if fits[delimiter] else ","
     if 2 * fits[delimiter] < fits[spacing]:
@@ -88,10 +88,10 @@ def _find_separator(lines: list[str]) -> str:
     # Tabs that only help to align, and commas that only stand within numbers, separate nothing.
     if delimiter == "\t" and 2 * sum(bool(re.search(r"\d {2,}[-\d]", line)) for line in sample) > len(sample):
         return spacing
-    if delimiter == "\t" and fits[spacing] > fits[delimiter] + 1 and "\t\t" in head:
+    if delimiter == "\t" and fits[spacing] > fits[delimiter] and re.search(r"\t *\t", head):
         return spacing
-    if delimiter == "," and not re.search(r"(?<!\d),(?! )|\d,(?![\d ])|,.*, ", head):
-        return spacing if re.search(r"\d,\d", head) else delimiter
+    if delimiter == "," and not re.search(r"(?<!\d),|,(?!\d)", head):
+        return spacing
     return delimiter
 
 
