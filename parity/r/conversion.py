@@ -59,6 +59,11 @@ def _named(vector: Any, names: Any) -> Any:
     return vector
 
 
+def _classed(value: Any, classes: list[str]) -> Any:
+    # Assigning the slot would leave R's object bit unset, and no S3 method would be dispatched.
+    return start().baseenv["oldClass<-"](value, start().StrSexpVector(classes))
+
+
 def _frame_to_r(frame: pd.DataFrame) -> Any:
     ri = start()
     table = _named(ri.ListSexpVector([_vector_to_r(column.array) for _, column in frame.items()]), frame)
@@ -68,8 +73,7 @@ def _frame_to_r(frame: pd.DataFrame) -> Any:
         "row.names",
         ri.StrSexpVector([str(name) for name in frame.index]) if labelled else _integers(automatic),
     )
-    table.do_slot_assign("class", ri.StrSexpVector(["data.frame"]))
-    return table
+    return _classed(table, ["data.frame"])
 
 
 def _vector_to_r(values: Any) -> Any:
@@ -77,8 +81,7 @@ def _vector_to_r(values: Any) -> Any:
     if isinstance(values, pd.Categorical):
         factor = _integers(np.where(values.codes < 0, NA_INTEGER, values.codes.astype(np.int32) + 1))
         factor.do_slot_assign("levels", ri.StrSexpVector([str(level) for level in values.categories]))
-        factor.do_slot_assign("class", ri.StrSexpVector(["ordered"] * bool(values.ordered) + ["factor"]))
-        return factor
+        return _classed(factor, ["ordered"] * bool(values.ordered) + ["factor"])
     if values.dtype.kind in "biuf":
         return _numbers_to_r(values, values.dtype.kind)
     vector = _objects_to_r(np.asarray(values, dtype=object)) if values.dtype.kind in "OUT" else None

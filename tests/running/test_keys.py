@@ -56,7 +56,7 @@ from parity.running.environment import Environment
 from parity.running.experiments import Settings
 from parity.running.keys import KeyMaker
 from parity.studies.catalogue import select
-for experiment in select(["shlien-fig2", "shlien-fig7", "shlien-gap"]):
+for experiment in select(["shlien-fig2", "shlien-fig7", "shlien-fig8"]):
     print(KeyMaker(Environment({}, {}, "", None, "")).key(experiment.plan(Settings())[0]))
 """
 

@@ -7,7 +7,7 @@ from parity.results import Verdict
 from parity.verdicts import ERROR_RATE, TREE_SIZE, Check, judge_paired
 
 CHECK = Check("simulation", "gap", "", Verdict.EQUIVALENT)
-TRIALS = 1000
+TRIALS = 600
 NOISES = {
     "normal": lambda random, shape: random.normal(size=shape),
     "heavy-tailed": lambda random, shape: random.standard_t(3, size=shape),

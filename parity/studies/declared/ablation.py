@@ -13,7 +13,7 @@ from parity.verdicts.diagnosis import diagnose
 
 @dataclass(frozen=True)
 class Ablation(Part):
-    # With one step, and as many replicates as a control gets.
+    # With one step.
     curve: Curve
 
     def checks(self, experiment: str) -> list[Check]:

@@ -59,7 +59,7 @@ class Curve:
 
     def replicates(self, step: Step, engine: Engine) -> range:
         # A control is far from R, which few replicates are enough to show.
-        return range(MIN_REPLICATES if engine is self.lineup.control else step.replicates)
+        return range(MIN_REPLICATES if self.control and engine is self.lineup.control else step.replicates)
 
     def task_name(self, step: Step, replicate: int, engine: Engine) -> str:
         return f"{self.name}/{step.x}/{replicate + 1}/{engine.key}"

@@ -23,8 +23,10 @@ def forest_curves(settings: Settings, data: str, populate: Callable[[int], Popul
     scale, curves = scale_of(settings), []
     for bits, default, every in zip(BITS, DEFAULT_MTRY, EVERY_COLUMN, strict=True):
         shared = (f"{data}-{bits}", populate(bits), "forest")
-        noisy = steps(scale.bit_sizes[bits], rows=10_000, fewest=8, most=40)
-        steady = steps(scale.bit_sizes[bits], rows=3000, fewest=5, most=15)
+        noisy = steps(
+            scale.bit_sizes[bits], rows=1000 * scale.replicates[bits], fewest=scale.replicates[bits], most=30
+        )
+        steady = steps(scale.bit_sizes[bits], rows=700 * scale.replicates[bits], fewest=5, most=15)
         curves += [
             Curve(
                 default,

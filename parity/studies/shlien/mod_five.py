@@ -36,7 +36,6 @@ from parity.studies.shlien.readings import (
     training_error_is_zero,
 )
 from parity.studies.shlien.scale import STUDY, scale_of
-from parity.verdicts.paired import MIN_REPLICATES
 
 # At 11 bits, this many rows leave about a seventh unseen.
 TYPICAL_SIZE = 4000
@@ -67,7 +66,8 @@ def _figure_5_finding(measured: Measured) -> str:
 
 
 def _gap(settings: Settings) -> list[Part]:
-    step, arguments = Step(TYPICAL_SIZE, TYPICAL_SIZE, MIN_REPLICATES), {"ntree": scale_of(settings).ntree}
+    scale = scale_of(settings)
+    step, arguments = Step(TYPICAL_SIZE, TYPICAL_SIZE, scale.replicates[11]), {"ntree": scale.ntree}
     return [
         Ablation(Curve("mod5", "Ones mod 5 at 11 bits", "mod5-11", ones_mod(11), "forest", arguments, [step]))
     ]

@@ -23,6 +23,8 @@ class Scale:
     square_sizes: Sequence[int]
     hidden_units: Sequence[int]
     tree_nodes: Sequence[int]
+    # The fewest replicates at default mtry, by bits. More trees and more bits both leave less noise.
+    replicates: Mapping[int, int]
 
 
 SCALES = {
@@ -34,15 +36,17 @@ SCALES = {
         square_sizes=(200, 800, 3000),
         hidden_units=(15, 30, 45),
         tree_nodes=(3, 7, 15, 63),
+        replicates={11: 12, 13: 8},
     ),
     "full": Scale(
         ntree=500,
         epochs=1500,
         cloud_sizes=(100, 200, 500, 1200, 3000, 9000),
-        bit_sizes={11: (100, 300, 1000, 2000, 4000, 6500), 13: (400, 1500, 4000, 10000, 25000)},
+        bit_sizes={11: (100, 400, 1500, 4000, 6500), 13: (400, 2000, 7000, 25000)},
         square_sizes=(130, 400, 1000, 3000, 8000),
         hidden_units=(15, 20, 30, 45),
         tree_nodes=(3, 5, 7, 11, 15, 31, 63),
+        replicates={11: 7, 13: 5},
     ),
 }
 
