@@ -90,8 +90,7 @@ def _on_margin(analysis: Analysis) -> Iterator[str]:
 
 
 def _on_failures(analysis: Analysis) -> Iterator[str]:
-    failed = int(analysis.methods["failed"].sum())
-    if not failed:
+    if not analysis.methods["failed"].any():
         values = analysis.methods["mean_available"]
         best = firsts(values, analysis.question.lower_is_better)
         yield "None of these methods failed a run."
@@ -102,10 +101,10 @@ def _on_failures(analysis: Analysis) -> Iterator[str]:
         when = _WHEN[str(treatment)].format(constant=analysis.question.constant)
         leaders.setdefault(listed(list(places.index[places == 1])), []).append(when)
     if len(leaders) == 1:
-        yield f"First place goes to {next(iter(leaders))}, whichever way failures count ({failed:,} in all)."
+        yield f"First place goes to {next(iter(leaders))}, however failed runs are counted."
     else:
         cases = "; ".join(f"{leader} if {' or if '.join(whens)}" for leader, whens in leaders.items())
-        yield f"First place depends on how failures count ({failed:,} in all). It goes to {cases}."
+        yield f"First place depends on how failed runs are counted. It goes to {cases}."
 
 
 def _on_ranks(analysis: Analysis) -> Iterator[str]:

@@ -137,7 +137,8 @@ def _find_header(rows: list[Row], width: int, spaced: bool) -> int:
 
 
 def _is_units(row: Row) -> bool:
-    return all(map(_UNIT.fullmatch, filter(None, row.cells)))
+    unlabelled = not row.cells[0]
+    return all(_UNIT.fullmatch(cell) or (unlabelled and cell == "-") for cell in row.cells if cell)
 
 
 def _is_note(row: Row, width: int) -> bool:

@@ -45,7 +45,7 @@ SAVED = {
     "from a paper": "dataset tree knn\noak 91.5 ± 1 0±0\nelm — 72.25 (0.4)\nash 60 % 88.5+/-2\nAvg. 7 5",
     "metadata and a note": "Author,Ann\nSeed,42\n" + CLEAN + "Source: our own runs\n",
     "group headings": ",accuracy,accuracy\n" + CLEAN,
-    "units": CLEAN.replace("knn\n", "knn\n,%,%\n"),
+    "units": CLEAN.replace("knn\n", "knn\n,%,-\n"),
     "repeated header": CLEAN.replace("ash", "dataset,tree,knn\nash"),
     "summaries": "dataset,n,tree,tree_sd,knn,Mean\noak,9,91.5,1,0,45\nelm,8,,,72.25,72\nash,7,60,2,88.5,74\n"
     "Mean rank,,1.5,,1.5,\nW/T/L,,1/0/1\n",
