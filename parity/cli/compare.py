@@ -57,7 +57,7 @@ def compare(
     ] = False,
     replicates: Annotated[
         int | None,
-        typer.Option(min=5, max=10_000, help="Random splits. Default: 30, fewer for a large table."),
+        typer.Option(min=5, max=10_000, help="Random splits. Default: 25, fewer for a large table."),
     ] = None,
     margin: Annotated[
         float | None, typer.Option(help="The mean gap that does not matter. Default for error rates: 0.02.")

@@ -66,10 +66,10 @@ def draw_results(fits: ModelPlan, outcomes: Outcomes, stock: Sequence[Comparison
         for engine in engines
     ]
     curve, *others = stock
-    columns = (
+    gaps, lows, highs, margins = (
         [getattr(point, field) for point in curve.points] for field in ("gap", "low", "high", "margin")
     )
-    gap = Gap(model.stock.label, model.stock.role, sizes, *columns)
+    gap = Gap(model.stock.label, model.stock.role, sizes, gaps, lows, highs, margins)
     rows = [
         Interval(each.title.partition(":")[0], point.gap, point.low, point.high, model.stock.role)
         for each in others

@@ -99,7 +99,7 @@ def _name(replicate: int, run: str) -> str:
 def _standard(random: bool, margin_given: bool) -> str:
     if random:
         return (
-            "The R function uses random numbers, so what is not identical must be equivalent. "
+            "The R function uses random numbers, so what its seed changes must be equivalent. "
             "R ran twice on each split, to show how much its own seed matters."
         )
     if margin_given:

@@ -62,12 +62,19 @@ def judge_answers(check: Check, answers: Answers, options: Options, classes: boo
     )
     tolerance = _tolerance(options, None if labelled else r)
     exact = judge_values(check, [Pair((), r, python, axes)], tolerance, tolerance)
-    if exact.passed or not lenient or pd.isna(r).any() or pd.isna(python).any():
+    strict = not lenient or (not labelled and _ignores_seed(r, again, options))
+    if exact.passed or strict or pd.isna(r).any() or pd.isna(python).any():
         return [exact]
     check = replace(check, expected=Verdict.EQUIVALENT)
     if labelled:
         return list(_judge_labels(check, r, again, python, answers.truth, options))
     return list(_judge_numbers(check, r, again, python, answers.truth, options))
+
+
+def _ignores_seed(r: np.ndarray, again: np.ndarray, options: Options) -> bool:
+    """Even a random function may return numbers that are not. A few counts can coincide by chance, though."""
+    no_coincidence = len(r) >= 20 or 2 * len(np.unique(r)) > len(r)
+    return options.margin is None and no_coincidence and np.array_equal(r, again, equal_nan=True)
 
 
 def _other_kinds(answers: Answers) -> str:
@@ -102,9 +109,7 @@ def _judge_named(check: Check, answers: Answers, options: Options, lenient: bool
         )
         own = replace(check, name=name, title=name)
         exact = judge_exact(own, r, python, _tolerance(options), lambda at: f"split {at + 1}")
-        # Even a random function may return numbers that are not. Counts can coincide by chance, though.
-        fixed = np.array_equal(r, again) and 2 * len(set(r)) > len(r) and options.margin is None
-        if exact.passed or fixed or not lenient:
+        if exact.passed or not lenient or _ignores_seed(r, again, options):
             yield exact
             continue
         margin = Margin(RELATIVE_MARGIN, "a twentieth of R's value (see --margin)", relative=True)

@@ -11,7 +11,7 @@ TRAINING_SHARE = 0.7
 
 def default_replicates(rows: int) -> int:
     """A larger table takes longer to fit, and leaves less noise in each split."""
-    return 30 if rows <= 500 else 15 if rows <= 2000 else 8
+    return 25 if rows <= 500 else 15 if rows <= 2000 else 8
 
 
 def class_codes(target: pd.Series) -> tuple[np.ndarray, list[object]]:

@@ -50,7 +50,7 @@ class RCaller:
             )
         folder = self._test_file.parent
         request = tape.Request(
-            self._script and tape.relative_name(self._script, folder),
+            tape.relative_name(self._script, folder) if self._script else None,
             function,
             self._seed,
             tape.digest([[name, self._key(value)] for name, value in (*enumerate(args), *kwargs.items())]),

@@ -1,0 +1,129 @@
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from parity.learners import forest
+from parity.porting.inputs import Inputs, Options, save_inputs
+from parity.porting.lines import python_lines
+from parity.porting.table import read_table, select
+from parity.recording.caller import RCaller
+
+pytestmark = pytest.mark.r
+
+
+def inputs_for(table, target, model, replicates=5, out="", **arguments):
+    options = Options(
+        source="data", target=target, model=model, arguments=arguments, replicates=replicates, out=out
+    )
+    return Inputs(table, options)
+
+
+def verdicts(judgement):
+    return {each.id.partition("/")[2]: each.verdict for each in judgement.comparisons}
+
+
+def mixed_table(rows=90):
+    rng = np.random.default_rng(1)
+    y = rng.integers(3, size=rows)
+    return pd.DataFrame(
+        {
+            "it's": rng.normal(y, 2),
+            "colour": pd.Categorical.from_codes(rng.integers(3, size=rows), ["red", "NA", "01"]),
+            "flag": rng.normal(y) > 1,
+            "dose": pd.Categorical.from_codes(rng.integers(3, size=rows), ["low", "mid", "high"], True),
+            "y": pd.Categorical.from_codes(y, ["z", "a", "m"]),
+        }
+    )
+
+
+@pytest.mark.parametrize(("name", "target"), [("Sonar", "Class"), ("Zoo", "type")])
+def test_write_csv_and_write_csv2_give_the_same_verdicts(judge, saved_by_r, name, target):
+    tables = (
+        select(read_table(saved_by_r / f"{name}{end}.csv")[0], name, target, [], False, [])[0]
+        for end in ("", "2")
+    )
+    comma, semicolon = (judge(inputs_for(table, target, "forest", ntree=15)) for table in tables)
+    assert comma.comparisons == semicolon.comparisons
+    assert [verdicts(comma)[f"ruled-{what}"] for what in ("curve", "predictions", "oob", "importance")] == [
+        "exact"
+    ] * 4
+    assert all((each.expected is None) == ("stock" in each.id) for each in comma.comparisons)
+
+
+@pytest.mark.parametrize(
+    ("model", "arguments"),
+    [
+        (
+            "forest",
+            {"ntree": 10, "classwt": [1.0, 2.0, 9.0], "sampsize": 40, "replace": False, "importance": True},
+        ),
+        ("mlp", {"maxit": 10, "size": [4, 3]}),
+        ("svm", {"cost": 2.0}),
+    ],
+)
+def test_python_under_rs_rules_is_exact_on_factors(judge, model, arguments):
+    required = [
+        each
+        for each in judge(inputs_for(mixed_table(), "y", model, **arguments)).comparisons
+        if each.expected
+    ]
+    assert {each.verdict for each in required} == {"exact"}
+
+
+def test_the_stopping_rule_is_named_where_it_causes_the_gap(judge):
+    bits = np.random.default_rng(0).integers(2, size=(700, 8))
+    table = pd.DataFrame(bits).add_prefix("bit").assign(y=bits.sum(axis=1) % 5)
+    judgement = judge(inputs_for(table, "y", "forest", ntree=30))
+    assert verdicts(judgement)["stock-curve"] == "different"
+    assert "The main cause is the stopping rule" in judgement.section.findings[-1]
+
+
+def test_scaling_is_named_where_it_causes_the_gap(judge):
+    table = mixed_table(200)[["y"]]
+    rng = np.random.default_rng(0)
+    table = table.assign(signal=rng.normal(table.y.cat.codes, 0.3), noise=rng.normal(0, 1000, 200))
+    assert "The main cause is scaling" in judge(inputs_for(table, "y", "svm")).section.findings[-1]
+
+
+def test_a_replay_that_parts_from_r_fails_and_is_traced(judge, monkeypatch):
+    fit = forest.REPLAY.fit
+    monkeypatch.setattr(
+        forest, "REPLAY", replace(forest.REPLAY, fit=lambda rows, seed, given: fit(rows, seed + 1, given))
+    )
+    judgement = judge(inputs_for(mixed_table(), "y", "forest", ntree=5))
+    assert verdicts(judgement)["ruled-predictions"] == "different"
+    assert "first part at tree 1, node" in judgement.section.findings[1]
+    assert "did not match" in judgement.section.blocks[-1].caption
+
+
+@pytest.mark.parametrize(
+    ("model", "arguments", "predict"),
+    [
+        ("forest", {"ntree": 4, "nodesize": 9}, "as.character(predict(model, x))"),
+        (
+            "mlp",
+            {"learn_rate": 0.5, "size": [6]},
+            "levels(y)[max.col(predict(model, data.matrix(x)), 'first')]",
+        ),
+        ("svm", {"cost": 5.0}, "as.character(predict(model, x))"),
+        ("svm", {"kernel": "polynomial", "scale": False}, "as.character(predict(model, x))"),
+    ],
+)
+def test_the_printed_python_gives_what_the_r_in_its_comment_gives(tmp_path, model, arguments, predict):
+    inputs = inputs_for(
+        mixed_table().rename(columns={"it's": "size"}), "y", model, out=str(tmp_path), **arguments
+    )
+    save_inputs(inputs, tmp_path)
+    lines, namespace = python_lines(inputs), {}
+    exec(lines, namespace)
+
+    *seeding, fit = lines.partition("# R: ")[2].partition("\n")[0].split("; ")
+    (tmp_path / "fit.R").write_text(
+        f"library(randomForest)\nfit <- function(x, y) {{ {''.join(seeding)}\n model <- {fit}\n {predict} }}"
+    )
+    r = RCaller(tmp_path / "test.py", "auto").source("fit.R")
+    in_r = r.call("fit", inputs.table.drop(columns="y"), inputs.table.y)
+    assert list(namespace["predicted"]) == list(in_r)
+    assert 0.4 < (in_r == inputs.table.y).mean() < 1
