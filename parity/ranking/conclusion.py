@@ -123,12 +123,16 @@ def _on_ranks(analysis: Analysis) -> Iterator[str]:
 
 
 def _on_resamples(analysis: Analysis) -> Iterator[str]:
-    for column, measure in (("first_by_mean", "mean"), ("first_by_rank", "mean rank")):
+    common = f"{analysis.question.common.sum():,} data sets that all ran"
+    for column, measure, drawn in (
+        ("first_by_mean", "mean", common),
+        ("first_by_rank", "mean rank", "data sets"),
+    ):
         shares = analysis.methods[column].dropna().sort_values(ascending=False, kind="stable")
         if len(shares) > 1:
             others = [f"{name} in {share:.0%}" for name, share in shares.iloc[1:3].items() if share >= 0.01]
             first = f"{shares.index[0]} has the best {measure} in {shares.iloc[0]:.0%}"
-            yield f"Of {RESAMPLES:,} resamples of the data sets, {listed([first, *others])}."
+            yield f"Of {RESAMPLES:,} resamples of the {drawn}, {listed([first, *others])}."
             return
 
 
