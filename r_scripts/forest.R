@@ -35,8 +35,6 @@ fit_forest <- function(x, y, x_new, seed, arguments = list(), trees = FALSE) {
 
 # predict() looks columns up by name, which goes wrong when names are blank or repeated.
 by_position <- function(x) {
-  # A class that was assigned as a bare attribute, as from C, takes effect only once it is set again.
-  if (is.list(x)) x <- list2DF(lapply(x, function(column) `oldClass<-`(column, oldClass(column))))
   colnames(x) <- paste0("V", seq_len(ncol(x)))
   rownames(x) <- NULL
   x

@@ -2,7 +2,6 @@
 
 import sys
 from importlib import import_module
-from importlib.util import find_spec
 from typing import Annotated
 
 import typer
@@ -38,8 +37,7 @@ def _options(
 
 
 for _name in COMMANDS:
-    if find_spec(f"parity.cli.{_name}"):
-        app.command(_name)(getattr(import_module(f"parity.cli.{_name}"), _name))
+    app.command(_name)(getattr(import_module(f"parity.cli.{_name}"), _name))
 
 
 def main() -> None:

@@ -34,12 +34,12 @@ def resumable(folder: Path) -> Iterator[None]:
 
 
 def _summary(results: Results) -> Iterator[str]:
-    from parity.report.summary import count, headline, tally
+    from parity.report.summary import count, headline, in_words, tally
 
     for section in results.sections:
         verdicts = tally([each for each in results.comparisons if each.experiment == section.id])
         if verdicts:
-            yield f"{section.id:<22} {', '.join(f'{number} {verdict}' for verdict, number in verdicts)}"
+            yield f"{section.id:<22} {in_words(verdicts)}"
     yield ""
     yield from (f"- {finding}" for section in results.sections for finding in section.findings)
     for comparison in results.comparisons:

@@ -149,6 +149,7 @@ def answer(
     report = Results(
         title=title,
         subtitle=summary,
+        findings_first=True,
         comparisons=comparisons,
         sections=build_sections(analysis, findings, [*notes, *notices]),
         studies={STUDY: "The evidence"},

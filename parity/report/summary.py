@@ -44,11 +44,14 @@ def headline(results: Results) -> Headline | None:
             f"Every comparison came out as expected: Python agrees with R in {passed - controls}, "
             f"and differs in the {count(controls, 'control')} where it should.",
         )
-    shown = len(results.comparisons) - len(judged)
-    aside = f" {count(shown, 'other comparison')} shown for information only." if shown else ""
-    return Headline(
-        "good", f"Python agrees with R in {passed} of {count(passed, 'required comparison')}.{aside}"
-    )
+    text = f"Python agrees with R in {passed} of {count(passed, 'required comparison')}."
+    if shown := tally([each for each in results.comparisons if each.expected is None]):
+        text += f" Those shown for information: {in_words(shown)}."
+    return Headline("good", text)
+
+
+def in_words(counts: Sequence[tuple[Verdict, int]]) -> str:
+    return ", ".join(f"{number} {verdict}" for verdict, number in counts)
 
 
 def tally(comparisons: Sequence[Comparison]) -> list[tuple[Verdict, int]]:

@@ -97,6 +97,8 @@ class Results(Struct, frozen=True, kw_only=True):
     format: int = FORMAT
     title: str
     subtitle: str = ""
+    # In an audit R only confirms the arithmetic, which must not read like the conclusion.
+    findings_first: bool = False
     comparisons: list[Comparison] = []
     claims: list[Claim] = []
     sections: list[Section] = []

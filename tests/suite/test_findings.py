@@ -13,7 +13,7 @@ pytestmark = [pytest.mark.xdist_group("suite"), pytest.mark.r]
 @pytest.mark.experiment("shlien-gap")
 def test_the_stopping_rule_is_named_as_the_cause_of_the_mod_5_gap(quick_results):
     (section,) = (each for each in quick_results.sections if each.id == "shlien-gap")
-    assert "The cause is the stopping rule" in section.findings[0]
+    assert "The main cause is the stopping rule" in section.findings[0]
     assert any(
         "main cause is the stopping rule" in each.text for each in section.blocks if isinstance(each, Text)
     )

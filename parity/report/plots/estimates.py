@@ -34,7 +34,12 @@ def draw_bars(panel: Bars) -> Figure:
         if row.value is not None:
             end = max(0, row.value, row.high or 0)
             axes.annotate(
-                f"{row.value:.3g}", (end, place), (3, 0), textcoords="offset points", va="center", size=8
+                f"{row.value:.{4 if abs(row.value) >= 10 else 3}g}",
+                (end, place),
+                (3, 0),
+                textcoords="offset points",
+                va="center",
+                size=8,
             )
     axes.margins(x=0.16)
     return figure
@@ -58,6 +63,12 @@ def draw_ranks(panel: RankDiagram, places: range | None = None) -> Figure:
     axes.hlines(rows, ranks - half, ranks + half, color=LOOKS["r"].colour, linewidth=1.5)
     axes.plot(ranks, rows, "o", color="#1c2128", markersize=3)
     axes.set_xlim(every.min() - 1.2 * half, every.max() + 1.2 * half)
+    if part:
+        # The same margins on every page, so that the pages share one scale.
+        figure.set_layout_engine("none")
+        height = figure.get_figheight()
+        figure.subplots_adjust(left=0.53, right=0.97, bottom=0.7 / height, top=1 - 0.55 / height)
+        axes.tick_params(top=True, labeltop=True)
     return figure
 
 
@@ -68,7 +79,7 @@ def _rows(title: str, x_label: str, labels: Sequence[str], row_height: float = 0
     axes.set_yticks(range(len(labels)), [shorten(label, 38) for label in labels], size=8)
     axes.set_ylim(max(len(labels), 1) - 0.4, -0.6)
     axes.tick_params(axis="y", length=0)
-    axes.xaxis.set_major_locator(MaxNLocator(5))
+    axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
     axes.grid(axis="x")
     # Under the whole figure: long row labels leave the axes too narrow for it.
     figure.supxlabel(caption)

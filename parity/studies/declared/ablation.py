@@ -56,7 +56,7 @@ class Ablation(Part):
         ]
         finding = (
             f"{curve.title}: R's forest misclassifies {r.mean():.0%}, {RULE_STEPS[0].label} "
-            f"{errors[0].mean():.0%}. The cause is {diagnosis.cause or 'no one rule'}; under R's rules "
+            f"{errors[0].mean():.0%}. The main cause is {diagnosis.cause or 'no one rule'}; under R's rules "
             f"scikit-learn gives {errors[-1].mean():.0%}."
         )
         return PartResult(list(blocks), comparisons, findings=[finding])

@@ -65,8 +65,7 @@ class CurveFigure(Part):
             if means:
                 details.append(_numbers(curve, means))
         figure = [Figure(self.caption, panels)] if panels else []
-        settings = Text(" ".join(dict.fromkeys(map(_settings, self.curves))))
-        return PartResult([*figure, settings, *details], comparisons, measured)
+        return PartResult([*figure, *map(_settings, self.curves), *details], comparisons, measured)
 
 
 def _panel(curve: Curve, means: Means, gaps: list[Gap]) -> Curves:
@@ -131,8 +130,9 @@ def _decision_maps(curve: Curve, outcomes: Outcomes) -> Figure:
             disagreement_map(lineup.python.label, r, python),
         ]
     caption = (
-        f"{curve.title}: decision maps of the first replicate, and in black where each differs from R's. "
-        f"{lineup.python.label} draws its own random numbers, so it matches R on average and not map by map."
+        f"{curve.title}: decision maps of the first replicate, and in black the points where each differs "
+        f"from R's. {lineup.python.label} draws its own random numbers, so it matches R on average and "
+        "not map by map."
     )
     return Figure(caption, panels)
 
@@ -155,9 +155,9 @@ def _numbers(curve: Curve, means: Means) -> Table:
     return Table(curve.name, f"The numbers: {curve.title}", columns, rows, formats, folded=True)
 
 
-def _settings(curve: Curve) -> str:
+def _settings(curve: Curve) -> Text:
     arguments = ", ".join(f"{name} = {value}" for name, value in curve.arguments.items())
-    sizes = ", ".join(f"{step.x:,}" for step in curve.steps)
+    sizes = " / ".join(f"{step.x:,}" for step in curve.steps)
     counts = sorted({step.replicates for step in curve.steps})
     replicates = f"{counts[0]} to {counts[-1]}" if len(counts) > 1 else str(counts[0])
-    return f"Run with {arguments} at {sizes} {curve.x_label}; replicates: {replicates}."
+    return Text(f"{curve.title}: {arguments}; {sizes} {curve.x_label}; replicates: {replicates}.")

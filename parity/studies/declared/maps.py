@@ -15,7 +15,7 @@ def class_map(title: str, labels: np.ndarray) -> ClassMap:
 
 def disagreement_map(name: str, r: np.ndarray, python: np.ndarray) -> ClassMap:
     differs = r != python
-    return ClassMap(f"{name} ≠ R: {differs.sum():,} points", _rows(differs), disagreement=True)
+    return ClassMap(f"{name} ≠ R: {differs.sum():,}", _rows(differs), disagreement=True)
 
 
 def side_by_side(titles: Sequence[str], r: Iterable[np.ndarray], python: Iterable[np.ndarray]) -> list[Panel]:

@@ -170,7 +170,8 @@ EXPERIMENTS = (
         "Why scikit-learn differs from R in Figure 5",
         "R's rules are switched on in scikit-learn one at a time, on the same rows and seeds. Under the "
         "stopping rule, a node becomes a leaf if every column drawn for it is constant there; "
-        "scikit-learn draws on until one is not.",
+        "scikit-learn draws on until one is not. Under the voting rule, a tree casts one vote where "
+        "scikit-learn adds up its leaf's shares, which matters once the stopping rule has left leaves mixed.",
         _gap,
     ),
     Declared(
