@@ -1,5 +1,7 @@
 """Plots with two numeric axes."""
 
+from typing import Any
+
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -36,7 +38,7 @@ def draw_curves(panel: Curves) -> Figure:
 
 
 def _draw_line(axes: Axes, line: Line) -> object:
-    style = marker(line.role) | {"linestyle": "--" if line.dashed else "-", "linewidth": 1.1}
+    style: dict[str, Any] = marker(line.role) | {"linestyle": "--" if line.dashed else "-", "linewidth": 1.1}
     if line.role == "reference":
         style |= {
             "marker": "",

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from parity.learners.forest import RULE_STEPS
-from parity.results import Figure, Text, Verdict
+from parity.results import Block, Figure, Text, Verdict
 from parity.running.tasks import Outcomes, Task
 from parity.studies.declared.curve import Curve
 from parity.studies.declared.experiment import Part, PartResult
@@ -49,7 +49,7 @@ class Ablation(Part):
             for check, python in zip(checks, (errors[0], errors[-1]), strict=True)
         ]
         setting = f"{curve.title}, {curve.label(step)}, {curve.arguments['ntree']} trees"
-        blocks = [
+        blocks: list[Block] = [
             Text(f"{setting}. {diagnosis.sentence}"),
             Figure(setting, [diagnosis.panel]),
             diagnosis.table,
@@ -59,4 +59,4 @@ class Ablation(Part):
             f"{errors[0].mean():.0%}. The main cause is {diagnosis.cause or 'no one rule'}; under R's rules "
             f"scikit-learn gives {errors[-1].mean():.0%}."
         )
-        return PartResult(list(blocks), comparisons, findings=[finding])
+        return PartResult(blocks, comparisons, findings=[finding])

@@ -93,10 +93,12 @@ def _gaps(curve: Curve, judged: dict[tuple[Engine, str | None], Comparison], out
     gaps = []
     for position, metric in enumerate(curve.margins):
         if points := judged[lineup.equivalent, metric].points:
-            columns = (
+            gap, low, high, margin = (
                 [getattr(point, name) for point in points] for name in ("gap", "low", "high", "margin")
             )
-            gaps.append(Gap(METRICS[metric], lineup.equivalent.role, x, *columns, dashed=position > 0))
+            gaps.append(
+                Gap(METRICS[metric], lineup.equivalent.role, x, gap, low, high, margin, dashed=position > 0)
+            )
     return gaps
 
 
