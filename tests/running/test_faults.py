@@ -146,6 +146,13 @@ def test_a_full_disk_gives_a_clear_error_and_keeps_what_was_stored(tmp_path, mon
     assert toy.numbers(toy.run(GOOD, tmp_path)) == toy.numbers(first)
 
 
+@IN_R
+def test_a_workers_memory_stays_level_over_thousands_of_networks(tmp_path):
+    megabytes = list(toy.numbers(toy.run([["memory_after_a_network", {}]] * 2000, tmp_path, jobs=1)).values())
+    assert len(megabytes) == 2000
+    assert max(megabytes[-300:]) < max(megabytes[:300]) + 20
+
+
 def test_two_runs_on_one_folder_leave_it_whole(tmp_path):
     calls = [["draw", {"pause": 0.01}]] * 150
     runs = [toy.start(calls, tmp_path / "shared") for _ in range(2)]

@@ -40,6 +40,14 @@ def draw_in_r(seed, pause=0.0):
     }
 
 
+def memory_after_a_network(seed):
+    import psutil
+
+    x = np.random.default_rng(seed).random((200, 10))
+    r.call("mlp.R", "fit_mlp", x, np.arange(200) % 2, x[:0], seed, {"size": 1, "maxit": 1})
+    return {"number": psutil.Process().memory_info().rss / 1e6}
+
+
 def run_r(code):
     from parity.r.session import start
 
