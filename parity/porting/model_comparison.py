@@ -10,7 +10,7 @@ from parity.porting.lines import python_lines
 from parity.porting.measures import CURVE, IMPORTANCE, OUT_OF_BAG, PREDICTIONS, Measure, given_or
 from parity.porting.model_blocks import describe_setting, draw_results, state_verdicts
 from parity.porting.model_plan import ModelPlan
-from parity.results import Block, Code, Comparison, Figure, Judgement, Point, Section, Text, Verdict
+from parity.results import Block, Code, Comparison, Figure, Judgement, Point, Section, Verdict
 from parity.running.experiments import Experiment, Settings
 from parity.running.tasks import Outcomes, Task, Value
 from parity.verdicts import IDENTICAL, Check, Tolerance, judge_exact, judge_paired, not_run
@@ -189,7 +189,7 @@ class ModelComparison(Experiment):
         figure = Figure(
             f"R's rules switched on one after another, at {size} training rows.", [diagnosis.panel]
         )
-        return diagnosis.sentence, [Text(diagnosis.sentence), figure, diagnosis.table]
+        return diagnosis.sentence, [figure, diagnosis.table]
 
     def _other_trees(self, outcomes: Outcomes) -> list[tuple[int, int]]:
         return [

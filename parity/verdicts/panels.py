@@ -18,7 +18,7 @@ def worst_points(comparison: Comparison) -> list[Point]:
 
 
 def comparison_panel(comparison: Comparison) -> Panel | None:
-    """Gaps with their intervals for replicated results, Python against R for others."""
+    """The gaps; for single results that agree, Python against R."""
     if comparison.replicates > 1 and comparison.points:
         drawn = worst_points(comparison)[:ROWS_DRAWN]
         points = [point for point in comparison.points if point in drawn]
@@ -33,11 +33,18 @@ def comparison_panel(comparison: Comparison) -> Panel | None:
             for point in points
         ]
         return Intervals(comparison.title, "Python − R, in margins", rows, 1.0)
+    # A gap that matters may be far too small to show beside the diagonal.
+    wrong = [point for point in comparison.points if point.verdict == Verdict.DIFFERENT and point.gap]
+    if wrong := wrong[: ROWS_DRAWN // 2]:
+        shares = [Interval(each.label, 100 * each.gap / abs(each.r)) for each in wrong if each.r and each.gap]
+        if len(shares) == len(wrong):
+            return Intervals(comparison.title, "Python − R, in % of R", shares)
+        return Intervals(comparison.title, "Python − R", [Interval(each.label, each.gap) for each in wrong])
     both = [(point.r, point.python) for point in comparison.points]
     xy = [(r, python) for r, python in both if r is not None and python is not None]
     if not xy:
         return None
-    dots = Dots("the widest gaps", "python", [r for r, _ in xy], [python for _, python in xy])
+    dots = Dots("the values furthest apart", "python", [r for r, _ in xy], [python for _, python in xy])
     return Scatter(comparison.title, "R", "Python", [dots])
 
 
