@@ -153,7 +153,7 @@ def compare_growth() -> list[str]:
 
 
 def _growth(engine: str, small: Rows, large: Rows) -> tuple[float, Measurement]:
-    before, after = measure(prepare, engine, small, TREES), measure(prepare, engine, large, TREES, repeats=1)
+    before, after = measure(prepare, engine, small, TREES), measure(prepare, engine, large, TREES, repeats=2)
     return after.seconds / before.seconds, after
 
 

@@ -3,10 +3,11 @@
 from typing import Any
 
 from llvmlite import ir
-from numba import types
-from numba.extending import intrinsic
+from numba import extending, types
 
 FEW = 32
+# Its own annotation keeps the first parameter, which callers do not pass.
+intrinsic: Any = extending.intrinsic
 
 
 @intrinsic

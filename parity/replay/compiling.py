@@ -10,6 +10,9 @@ from typing import Any
 
 import numba
 
+UNCOUNTED: dict[str, Any] = {"_nrt": False, "error_model": "numpy"}
+_INNER: dict[str, Any] = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+
 
 def kernel(function: Callable[..., Any]) -> Any:
     """Compile a function that Python calls, and keep the machine code on disk.
@@ -26,15 +29,12 @@ def step(function: Callable[..., Any]) -> Any:
 
     In return it counts no references, which would cost more than the work in a small node.
     """
-    return numba.njit(_nrt=False, error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True)(
-        function
-    )
+    return numba.njit(**UNCOUNTED, **_INNER)(function)
 
 
 def inlined(function: Callable[..., Any]) -> Any:
     """A step that becomes part of its caller. A call would copy every array of a named tuple."""
-    options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-    return numba.njit(_nrt=False, error_model="numpy", forceinline=True, **options)(function)
+    return numba.njit(**UNCOUNTED, **_INNER, forceinline=True)(function)
 
 
 @cache

@@ -4,6 +4,7 @@ import numpy as np
 
 from parity.replay.compiling import inlined
 from parity.replay.layout import UNSORTED, Data, Rules, Work
+from parity.replay.ordering import item_and_rank
 from parity.replay.sampling import is_mixed
 
 _ONE = np.uint64(1)
@@ -17,7 +18,7 @@ def divide(data: Data, rules: Rules, work: Work, index: int, child: int) -> None
     if best.sorted == UNSORTED:
         lefts = _partition(work, members, ranks, best.cut, data.levels[best.column] > 0)
     else:
-        lefts = _adopt_order(members, ranks, best.cut, work.ordered[best.sorted])
+        lefts = _adopt_order(members, best.cut, work.ordered[best.sorted])
     middle = np.uint32(span.start + lefts)
     constant = span.constant | (
         column_bit(best.column) if count_values(data, best.column) == 2 else np.uint64(0)
@@ -38,7 +39,7 @@ def divide(data: Data, rules: Rules, work: Work, index: int, child: int) -> None
 
 
 @inlined
-def count_values(data: Data, column: int) -> int:
+def count_values(data: Data, column: int) -> np.int64:
     return np.int64(data.first_value[np.uint32(column + 1)] - data.first_value[column])
 
 
@@ -49,7 +50,9 @@ def column_bit(column: int) -> np.uint64:
 
 
 @inlined
-def _partition(work: Work, members: np.ndarray, ranks: np.ndarray, cut: np.uint64, by_subset: bool) -> int:
+def _partition(
+    work: Work, members: np.ndarray, ranks: np.ndarray, cut: np.uint64, by_subset: bool
+) -> np.int64:
     lefts, rights = np.uint32(0), np.uint32(0)
     for i in range(len(members)):
         member = members[i]
@@ -65,11 +68,11 @@ def _partition(work: Work, members: np.ndarray, ranks: np.ndarray, cut: np.uint6
 
 
 @inlined
-def _adopt_order(members: np.ndarray, ranks: np.ndarray, cut: np.uint64, ordered: np.ndarray) -> int:
+def _adopt_order(members: np.ndarray, cut: np.uint64, ordered: np.ndarray) -> int:
     lefts = 0
     for i in range(len(members)):
-        members[i] = ordered[i]
-        lefts += ranks[ordered[i]] <= cut
+        members[i], rank = item_and_rank(ordered[i])
+        lefts += rank <= cut
     return lefts
 
 
@@ -89,7 +92,7 @@ def _is_open(rules: Rules, work: Work, index: int) -> bool:
     rows = np.int64(span.end - span.start)
     if rules.nodesize > 1 and rows <= rules.nodesize:
         # `nodesize` counts distinct rows of the data, and an item may stand for several.
-        rows = 0
+        rows = np.int64(0)
         for i in range(span.start, span.end):
             rows += work.rows_in_bag[work.members[i]]
     return (rows > rules.nodesize) & is_mixed(work.totals[index])

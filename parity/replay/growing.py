@@ -17,7 +17,7 @@ _UNBEATEN = -1e25
 @step
 def grow_tree(
     stream: np.ndarray, data: Data, rules: Rules, work: Work, tree: np.ndarray, gini: np.ndarray
-) -> int:
+) -> np.uint32:
     """Grow a tree from the sample in the root, and return its number of nodes."""
     size, index = np.uint32(1), np.uint32(0)
     while index < size:
@@ -72,9 +72,7 @@ def _find_split(stream: np.ndarray, data: Data, rules: Rules, work: Work, index:
         else:
             slot = 1 if best.sorted == 0 else 0
             order_items(work, members, data.places[column], work.ordered[slot])
-            count, top = score_in_order(
-                work, work.ordered[slot], len(members), ranks, totals, squares, weight
-            )
+            count, top = score_in_order(work, work.ordered[slot], len(members), totals, squares, weight)
         span.constant |= column_bit(column) if count == 0 else np.uint64(0)
         if top >= best.score:
             leader = pick(stream, work.scores, count, best.score, top, np.bool_(True))

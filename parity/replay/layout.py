@@ -35,7 +35,8 @@ class Data(NamedTuple):
     row_of_item: np.ndarray
     # By column and item: the number of its value among the column's distinct ones, or of its level.
     ranks: np.ndarray
-    # By column and item: its place in the column's sorted order.
+    # By column and item: its place in the column's sorted order, with its rank again in the upper half of
+    # the word, so that both cost one cache miss.
     places: np.ndarray
     # The distinct values of all columns, each column's from `first_value[column]` on.
     values: np.ndarray
@@ -70,8 +71,10 @@ class Work(NamedTuple):
     totals: np.ndarray
     best: np.ndarray
     pool: np.ndarray
-    # A node's items in the order of the column being tried, and of the best column so far.
+    # A node's items in the order of the column being tried, and of the best column so far. Each
+    # has its rank in the upper half of the word. `unordered` holds the same before sorting.
     ordered: np.ndarray
+    unordered: np.ndarray
     # Short-lived lists with an entry for each of a node's items, or for each draw.
     keys: np.ndarray
     places: np.ndarray
@@ -113,7 +116,8 @@ def make_work(data: Data, rules: Rules) -> Work:
         totals=np.zeros((rules.most_nodes, classes)),
         best=np.zeros(1, SPLIT),
         pool=np.zeros(max(rows, columns), np.uint32),
-        ordered=np.zeros((2, room), np.uint32),
+        ordered=np.zeros((2, room), np.uint64),
+        unordered=np.zeros(room, np.uint64),
         keys=np.zeros(max(room, rows), np.uint32),
         places=np.zeros(max(room, rows), np.uint32),
         weights=np.zeros(max(room, rows)),

@@ -12,6 +12,12 @@ from parity.replay.layout import Work
 from parity.replay.scattering import scatter, set_bits
 
 _ONE = np.uint64(1)
+_UPPER_HALF = np.uint64(0xFFFFFFFF << 32)
+
+
+@inlined
+def item_and_rank(entry: np.uint64) -> tuple[np.uint32, np.uint32]:
+    return np.uint32(entry), np.uint32(entry >> np.uint64(32))
 
 
 @inlined
@@ -21,13 +27,14 @@ def order_items(work: Work, members: np.ndarray, places: np.ndarray, ordered: np
     for i in range(FEW):
         keys[i] = 0x7FFFFFFF
     for i in range(count):
-        keys[i] = places[members[i]]
+        both = places[members[i]]
+        keys[i], work.unordered[i] = np.uint32(both), (both & _UPPER_HALF) | members[i]
     if count <= FEW:
         for i in range(count):
             work.places[i] = count_lower(keys, keys[i])
     else:
         _count_by_marks(work, count)
-    scatter(ordered, work.places, members, count)
+    scatter(ordered, work.places, work.unordered, count)
 
 
 @inlined

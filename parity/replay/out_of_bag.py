@@ -40,7 +40,7 @@ def make_ballots(data: Data) -> Ballots:
 
 
 @step
-def vote(data: Data, work: Work, ballots: Ballots, tree: np.ndarray, votes: np.ndarray) -> int:
+def vote(data: Data, work: Work, ballots: Ballots, tree: np.ndarray, votes: np.ndarray) -> np.int64:
     """Add the tree's votes. Lists its out-of-bag rows in `ballots.rows`, and returns how many they are."""
     count = np.uint32(0)
     for item in range(len(work.items)):

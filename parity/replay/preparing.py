@@ -29,10 +29,10 @@ def prepare(x: np.ndarray, y: np.ndarray, levels: np.ndarray, weights: np.ndarra
     if whole and all(len(distinct) < rows and _midpoints_separate(distinct) for distinct in values):
         row_of_item, item_of_row = _merge_copies(ranks, y)
         ranks = np.take(ranks, row_of_item, axis=1)
-    places = np.empty_like(ranks)
+    places = np.left_shift(ranks, 32, dtype=np.uint64)
     for column in range(columns):
         order = np.argsort(ranks[column]) if whole else _r_order(ranks[column])
-        places[column, order] = np.arange(len(order))
+        places[column, order] |= np.arange(len(order), dtype=np.uint64)
     return Data(
         x=x,
         y=y.astype(np.uint32),

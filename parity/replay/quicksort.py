@@ -30,7 +30,7 @@ def sort_as_r(values: np.ndarray, order: np.ndarray, waiting: np.ndarray) -> Non
             if depth == 0:
                 return
             depth -= 2
-            first, last = np.int64(waiting[depth]), np.int64(waiting[depth + 1])
+            first, last = int(np.int64(waiting[depth])), int(np.int64(waiting[depth + 1]))
 
 
 @step

@@ -38,7 +38,7 @@ def route(
             labels[row] = tree[index].label
             kept.row, kept.donor, kept.node = row, donor, index
             moving = np.uint32(moving + onwards)
-        count = np.int64(moving)
+        count = int(np.int64(moving))
 
 
 @kernel

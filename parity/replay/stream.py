@@ -6,7 +6,7 @@ A stream is one array: the generator's state, the block of outputs made from it,
 import numba
 import numpy as np
 
-from parity.replay.compiling import inlined, step
+from parity.replay.compiling import UNCOUNTED, inlined, step
 
 BLOCK = 624
 _LAG = 397
@@ -49,7 +49,7 @@ def _next_block(stream: np.ndarray) -> None:
     stream[_USED] = 0
 
 
-@numba.njit(_nrt=False, forceinline=True)
+@numba.njit(**UNCOUNTED, forceinline=True)
 def draw(stream: np.ndarray) -> float:
     """The next `runif(1)`."""
     if stream[_USED] == BLOCK:

@@ -7,6 +7,7 @@ import numpy as np
 
 from parity.replay.compiling import inlined
 from parity.replay.layout import LIGHTEST_SIDE, Work
+from parity.replay.ordering import item_and_rank
 from parity.replay.scattering import add_at
 
 NO_SCORE = -1e30
@@ -19,24 +20,23 @@ def score_in_order(
     work: Work,
     ordered: np.ndarray,
     size: int,
-    ranks: np.ndarray,
     totals: np.ndarray,
     squares: float,
     weight: float,
-) -> tuple[int, float]:
+) -> tuple[np.uint32, float]:
     """Move the items leftwards one by one. Rounding decides ties, so every sum is made in R's order."""
     left, right = work.left, work.right
     for label in range(len(totals)):
         left[label], right[label] = 0.0, totals[label]
     left_squares, left_weight, right_squares, right_weight = 0.0, 0.0, squares, weight
     count, top = np.uint32(0), NO_SCORE
-    item, rank = work.items[ordered[0]], ranks[ordered[0]]
-    next_weight, next_class = item.weight, item.label
+    item, rank = item_and_rank(ordered[0])
+    next_weight, next_class = work.items[item].weight, work.items[item].label
     for i in range(size - 1):
         # Each item is read a turn early, for the reason given in scattering.py.
         moved, k = next_weight, next_class
-        item, following = work.items[ordered[i + 1]], ranks[ordered[i + 1]]
-        next_weight, next_class = item.weight, item.label
+        item, following = item_and_rank(ordered[i + 1])
+        next_weight, next_class = work.items[item].weight, work.items[item].label
         on_left, on_right = left[k], right[k]
         left_squares += moved * (2 * on_left + moved)
         right_squares += moved * (-2 * on_right + moved)
@@ -55,7 +55,7 @@ def score_in_order(
 @inlined
 def score_by_histogram(
     work: Work, members: np.ndarray, ranks: np.ndarray, values: int, totals: np.ndarray, weight: float
-) -> tuple[int, float]:
+) -> tuple[np.uint32, float]:
     """Count the classes of each value, with no sorting. Equal to R only for whole weights."""
     histogram, left, classes = work.histogram, work.left, len(totals)
     for i in range(len(members)):
@@ -87,7 +87,7 @@ def score_by_histogram(
 @inlined
 def score_two_values(
     work: Work, members: np.ndarray, ranks: np.ndarray, bits: int, totals: np.ndarray, weight: float
-) -> tuple[int, float]:
+) -> tuple[np.uint32, float]:
     """Count all classes on the right in one word. The weights must be whole, and each total fit in `bits`."""
     packed = np.uint64(0)
     for i in range(len(members)):

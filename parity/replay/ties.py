@@ -11,7 +11,9 @@ from parity.replay.stream import draw, skip
 
 
 @inlined
-def pick(stream: np.ndarray, values: np.ndarray, count: int, best: float, top: float, single: bool) -> int:
+def pick(
+    stream: np.ndarray, values: np.ndarray, count: int, best: float, top: float, single: bool
+) -> np.int64:
     """Which of the first `count` values leads in the end, or -1 if `best` keeps the lead.
 
     `top` is the highest of them, and at least `best`. Draws before it decide nothing.
@@ -25,7 +27,7 @@ def pick(stream: np.ndarray, values: np.ndarray, count: int, best: float, top: f
         best = max(best, values[first])
         first = np.uint32(first + 1)
     skip(stream, idle_draws)
-    leader = np.int64(first) if beaten else -1
+    leader = np.int64(first) if beaten else np.int64(-1)
     tied = 1
     for i in range(first, np.uint32(count)):
         if values[i] == top:

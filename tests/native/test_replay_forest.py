@@ -14,7 +14,7 @@ from sklearn.exceptions import NotFittedError
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
-from sklearn.utils.estimator_checks import check_dataframe_column_names_consistency, parametrize_with_checks
+from sklearn.utils.estimator_checks import check_dataframe_column_names_consistency, check_estimator
 
 from parity import InputError, ReplayForest
 
@@ -26,9 +26,24 @@ def fitted(x=X, y=Y, **arguments):
     return ReplayForest(**{"ntree": 10, "random_state": 1, **arguments}).fit(x, y)
 
 
-@parametrize_with_checks([ReplayForest(ntree=25)])
-def test_it_passes_scikit_learns_checks(estimator, check):
-    check(estimator)
+# At the default of 500 trees there is no exception. With two, votes often tie.
+EXCEPTIONS_WHEN_VOTES_TIE = {
+    "check_classifiers_train": "predict draws among tied classes, as R does, where argmax takes the first",
+    "check_methods_sample_order_invariance": "ties are drawn from one stream, so the rows before matter",
+    "check_methods_subset_invariance": "ties are drawn from one stream, so the rows before matter",
+}
+
+
+@pytest.mark.parametrize(("ntree", "exceptions"), [(500, {}), (2, EXCEPTIONS_WHEN_VOTES_TIE)])
+def test_it_passes_scikit_learns_checks(ntree, exceptions):
+    results = check_estimator(ReplayForest(ntree), on_fail=None, on_skip=None)
+    names = {status: set() for status in ("passed", "failed", "skipped")}
+    for result in results:
+        names[result["status"]].add(result["check_name"])
+    assert len(names["passed"]) > 40
+    assert names["failed"] == set(exceptions)
+    # It runs only if SciPy was started with its array API switched on.
+    assert names["skipped"] <= {"check_array_api_input"}
 
 
 def test_it_checks_column_names_as_scikit_learn_does():
