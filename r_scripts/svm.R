@@ -17,7 +17,4 @@ fit_svm <- function(x, y, x_new, arguments = list()) {
 }
 
 # A formula cannot take every name that a user's column may have.
-for_formula <- function(x) {
-  columns <- lapply(x, function(column) `oldClass<-`(column, oldClass(column)))
-  list2DF(stats::setNames(columns, paste0("V", seq_along(columns))))
-}
+for_formula <- function(x) stats::setNames(x, paste0("V", seq_along(x)))

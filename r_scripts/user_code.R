@@ -14,7 +14,6 @@ call_user_function <- function(script, folder, name, arguments, seed, watch = FA
     setwd(old_folder)
     restore_workspace()
   })
-  arguments <- lapply(arguments, with_dispatch)
   error <- NULL
   value <- tryCatch(
     withCallingHandlers(
@@ -58,14 +57,6 @@ used_versions <- function(name, scripts) {
   versions <- lapply(stats::setNames(nm = packages), function(package) unname(getNamespaceVersion(package)))
   own <- as.character(getRversion())
   c(list(R = own), Filter(function(version) version != own, versions))
-}
-
-# R dispatches only on a class that was set in R, not on one written as a plain attribute.
-with_dispatch <- function(value) {
-  classes <- attr(value, "class")
-  if (is.list(value)) value <- `attributes<-`(lapply(unclass(value), with_dispatch), attributes(value))
-  if (!is.null(classes)) oldClass(value) <- classes
-  value
 }
 
 # Empties the global environment and returns the function that puts it, and the search path, back.

@@ -28,7 +28,10 @@ def comparison_panel(comparison: Comparison) -> Panel | None:
             return Intervals(comparison.title, "Python − R", rows, margins.pop())
         rows = [
             Interval(
-                point.label, *(_in_margins(point, value) for value in (point.gap, point.low, point.high))
+                point.label,
+                _in_margins(point, point.gap),
+                _in_margins(point, point.low),
+                _in_margins(point, point.high),
             )
             for point in points
         ]

@@ -28,7 +28,7 @@ def judge_values(
         is_text = r_is_text | python_is_text
         r[is_text] = python[is_text] = np.nan
         texts += int(is_text.sum())
-        unequal += [(pair, int(at)) for at in np.flatnonzero(is_text) if not _same_text(pair, at)]
+        unequal += [(pair, at) for at in np.flatnonzero(is_text).tolist() if not _same_text(pair, at)]
         unequal += [(pair, at) for at in _rounded_into_agreement(pair, r, python, tolerance, for_integers)]
         r_numbers.append(r)
         python_numbers.append(python)
