@@ -67,10 +67,15 @@ class Diagnosis:
         lead = f"The main cause is {self.cause}" if self.cause else "No one rule stands out as the cause"
         return (
             f"In {self.metric}, {gap.label} differs from R by {_stated(gap)}. {lead}: "
-            f"{', '.join(effects) or 'none has a clear effect'}. "
-            f"With all of R's rules the gap is {_stated(self._signed_left)}, "
-            f"{'which they do not explain' if self.left.clear_of_zero else 'which may be chance'}."
+            f"{', '.join(effects) or 'none has a clear effect'}. With all of R's rules {self._remainder}."
         )
+
+    @property
+    def _remainder(self) -> str:
+        if self.left.low == self.left.high == 0:
+            return "no gap is left"
+        reading = "which they do not explain" if self.left.clear_of_zero else "which may be chance"
+        return f"the gap is {_stated(self._signed_left)}, {reading}"
 
     @property
     def panel(self) -> Bars:
