@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from itertools import count
+from itertools import count, product
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +21,7 @@ from parity.datasets.benchmark import present_sets, read_set
 from parity.replay.preparing import class_weights
 
 TREES = 100
+ROUNDS = 3
 ENGINES = ("R", "scikit-learn", "ranger", "ours")
 SCRIPT = str(Path(__file__).with_suffix(".R").resolve())
 BINARY_FLOOR, REAL_FLOOR, WEIGHTED_FLOOR = 6.0, 2.5, 1.5
@@ -96,6 +97,12 @@ def _fit_in_python(forest: Any, x: np.ndarray, y: np.ndarray, trees: int) -> Non
     forest(trees, random_state=1).fit(x, y)
 
 
+def in_turns(fits: list[tuple[str, Rows]]) -> list[Measurement]:
+    """The median of each fit's times. They take turns, so that a busy spell does not fall on one alone."""
+    rounds = [[measure(prepare, *fit, TREES, repeats=1) for fit in fits] for _ in range(ROUNDS)]
+    return [sorted(runs, key=lambda run: run.seconds)[ROUNDS // 2] for runs in zip(*rounds, strict=True)]
+
+
 def shape(rows: Rows) -> str:
     return "{:,} × {}".format(*rows[0].shape)
 
@@ -114,10 +121,9 @@ def compare_speeds(chosen: list[Case]) -> list[str]:
     misses = []
     print_header("data", "size", "weights all 1", "R, s", *ENGINES[1:], "floor", f"MB: {', '.join(ENGINES)}")
     for case in chosen:
-        results = {
-            engine: measure(prepare, engine, case.rows, TREES, repeats=3 if engine in ("R", "ours") else 1)
-            for engine in ENGINES
-        }
+        theirs, ours = in_turns([("R", case.rows), ("ours", case.rows)])
+        others = {engine: measure(prepare, engine, case.rows, TREES, repeats=1) for engine in ENGINES[1:3]}
+        results = {"R": theirs, **others, "ours": ours}
         speeds = {engine: results["R"].seconds / result.seconds for engine, result in results.items()}
         print_row(
             case.name,
@@ -140,9 +146,8 @@ def compare_growth() -> list[str]:
     print_header("data", "from", "to", "R's time", "our time", "R, MB", "ours, MB")
     for name, make, size, columns in (("ones mod 5", bits, 4000, 11), ("clusters", clusters, 4000, 20)):
         small, large = (first_sample(partial(make, rows, columns)) for rows in (size, 10 * size))
-        (their_growth, theirs), (our_growth, ours) = (
-            _growth(engine, small, large) for engine in ("R", "ours")
-        )
+        their_start, theirs, our_start, ours = in_turns(list(product(("R", "ours"), (small, large))))
+        their_growth, our_growth = theirs.seconds / their_start.seconds, ours.seconds / our_start.seconds
         memory = f"{theirs.megabytes:.0f}", f"{ours.megabytes:.0f}"
         print_row(name, shape(small), shape(large), f"{their_growth:.1f} ×", f"{our_growth:.1f} ×", *memory)
         if our_growth > their_growth:
@@ -150,11 +155,6 @@ def compare_growth() -> list[str]:
         if ours.megabytes >= theirs.megabytes:
             misses.append(f"{name}: at ten times the rows, we need more memory than R")
     return misses
-
-
-def _growth(engine: str, small: Rows, large: Rows) -> tuple[float, Measurement]:
-    before, after = measure(prepare, engine, small, TREES), measure(prepare, engine, large, TREES, repeats=2)
-    return after.seconds / before.seconds, after
 
 
 def main() -> int:

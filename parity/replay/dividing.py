@@ -4,7 +4,7 @@ import numpy as np
 
 from parity.replay.compiling import inlined
 from parity.replay.layout import UNSORTED, Data, Rules, Work
-from parity.replay.ordering import item_and_rank
+from parity.replay.ordering import count_values, item_and_rank
 from parity.replay.sampling import is_mixed
 
 _ONE = np.uint64(1)
@@ -36,11 +36,6 @@ def divide(data: Data, rules: Rules, work: Work, index: int, child: int) -> None
     else:
         _sum_classes(work, larger)
     left.open, right.open = _is_open(rules, work, child), _is_open(rules, work, sibling)
-
-
-@inlined
-def count_values(data: Data, column: int) -> np.int64:
-    return np.int64(data.first_value[np.uint32(column + 1)] - data.first_value[column])
 
 
 @inlined

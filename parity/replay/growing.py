@@ -3,9 +3,9 @@
 import numpy as np
 
 from parity.replay.compiling import inlined, step
-from parity.replay.dividing import column_bit, count_values, divide
+from parity.replay.dividing import column_bit, divide
 from parity.replay.layout import UNSORTED, Data, Rules, Work
-from parity.replay.ordering import order_items
+from parity.replay.ordering import count_values, order_items
 from parity.replay.stream import take
 from parity.replay.subsets import best_subset
 from parity.replay.thresholds import score_by_histogram, score_in_order, score_two_values
@@ -71,7 +71,7 @@ def _find_split(stream: np.ndarray, data: Data, rules: Rules, work: Work, index:
             count, top = score_by_histogram(work, members, ranks, values, totals, weight)
         else:
             slot = 1 if best.sorted == 0 else 0
-            order_items(work, members, data.places[column], work.ordered[slot])
+            order_items(data, work, members, column, work.ordered[slot])
             count, top = score_in_order(work, work.ordered[slot], len(members), totals, squares, weight)
         span.constant |= column_bit(column) if count == 0 else np.uint64(0)
         if top >= best.score:

@@ -8,11 +8,16 @@ import numpy as np
 
 from parity.replay.bits import FEW, count_lower, count_ones, lowest_one
 from parity.replay.compiling import inlined
-from parity.replay.layout import Work
+from parity.replay.layout import Data, Work
 from parity.replay.scattering import scatter, set_bits
 
 _ONE = np.uint64(1)
 _UPPER_HALF = np.uint64(0xFFFFFFFF << 32)
+
+
+@inlined
+def count_values(data: Data, column: int) -> np.int64:
+    return np.int64(data.first_value[np.uint32(column + 1)] - data.first_value[column])
 
 
 @inlined
@@ -21,14 +26,21 @@ def item_and_rank(entry: np.uint64) -> tuple[np.uint32, np.uint32]:
 
 
 @inlined
-def order_items(work: Work, members: np.ndarray, places: np.ndarray, ordered: np.ndarray) -> None:
+def order_items(data: Data, work: Work, members: np.ndarray, column: int, ordered: np.ndarray) -> None:
     """An item goes after as many as have a lower place in the column."""
     keys, count = work.keys, len(members)
     for i in range(FEW):
         keys[i] = 0x7FFFFFFF
-    for i in range(count):
-        both = places[members[i]]
-        keys[i], work.unordered[i] = np.uint32(both), (both & _UPPER_HALF) | members[i]
+    ranks, places = data.ranks[column], data.places[column]
+    if count_values(data, column) == len(ranks):
+        # With no equal values the rank is the place, and ranks take half the cache.
+        for i in range(count):
+            rank = ranks[members[i]]
+            keys[i], work.unordered[i] = rank, (np.uint64(rank) << np.uint64(32)) | members[i]
+    else:
+        for i in range(count):
+            both = places[members[i]]
+            keys[i], work.unordered[i] = np.uint32(both), (both & _UPPER_HALF) | members[i]
     if count <= FEW:
         for i in range(count):
             work.places[i] = count_lower(keys, keys[i])
