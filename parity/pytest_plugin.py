@@ -101,10 +101,13 @@ class _Reporter:
             self.phases.append(encode_phase(Phase(report.nodeid, "failed", reason, [], [])))
 
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
-        from parity.recording.summary import write_summary
+        from parity.recording.summary import Phase, encode_phase, write_summary
 
         if hasattr(session.config, "workerinput"):
             return
+        if session.exitstatus == pytest.ExitCode.INTERRUPTED:
+            reason = "The test run was interrupted, so some tests did not run."
+            self.phases.append(encode_phase(Phase("The whole run", "failed", reason, [], [])))
         try:
             write_summary(self.phases, self.path)
             self.message = f"parity report: {self.path}"

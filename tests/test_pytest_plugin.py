@@ -68,3 +68,13 @@ def test_the_plugin_loads_nothing_heavy():
         "import sys, parity.pytest_plugin; print({'numpy', 'pandas', 'rpy2', 'msgspec'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_an_interrupted_run_does_not_leave_a_clean_report(tmp_path):
+    (tmp_path / "test_early.py").write_text(
+        "import parity\ndef test_a(): parity.assert_parity(1, 1)\ndef test_b(): raise KeyboardInterrupt\n"
+    )
+    run_pytest(tmp_path, "test_early.py", "--parity-report", "report.html")
+    page = (tmp_path / "report.html").read_text()
+    assert "was interrupted" in page
+    assert "Python agrees with R" not in page

@@ -2,6 +2,7 @@
 
 import shlex
 import sys
+import uuid
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -73,6 +74,9 @@ def compare(
             min=0.001, metavar="SECONDS", help="Per fit. Default: 60 for your own code, else 600 or more."
         ),
     ] = None,
+    resume: Annotated[
+        bool, typer.Option("--resume", help="Reuse your own code's results from the last run in --out.")
+    ] = False,
     sheet: Annotated[str | None, typer.Option(help="The sheet of an xlsx file.")] = None,
     encoding: Annotated[str, typer.Option(help="Of a text file, such as cp1252.")] = "utf-8-sig",
     decimal: Annotated[str | None, typer.Option(help="The decimal mark, where it is ambiguous.")] = None,
@@ -86,11 +90,11 @@ def compare(
         raise InputError(
             "--tolerance goes with --r and --python. A model's own is given as --arg tolerance=."
         )
-    with resumable(out):
+    with resumable(out, "" if model else " with --resume"):
         from parity.porting import experiments_for
         from parity.porting import table as tables
         from parity.porting.arguments import read_arguments
-        from parity.porting.inputs import Inputs, Options, save_inputs
+        from parity.porting.inputs import Inputs, Options, load_inputs, save_inputs
         from parity.porting.scripts import collect_script
         from parity.porting.splits import default_replicates
         from parity.results import Code
@@ -112,6 +116,7 @@ def compare(
             tolerance=tolerance,
             notices=notices,
             out=str(out),
+            token="" if model else load_inputs(out).options.token if resume else uuid.uuid4().hex,
         )
         scripts = (
             {"r": collect_script(r, ".R"), "python": collect_script(python, ".py")} if r and python else {}
@@ -119,7 +124,7 @@ def compare(
         inputs = Inputs(table.reset_index(drop=True), options, scripts)
         experiments, settings = experiments_for(inputs)
         _require_r({name for task in experiments[0].plan(settings) for name in task.r_packages})
-        save_inputs(inputs, out)
+        saved = save_inputs(inputs, out)
         for notice in notices:
             print(notice, file=sys.stderr)
         results = run_experiments(
@@ -129,6 +134,7 @@ def compare(
             jobs=jobs,
             time_limit=time_limit or (None if model else OWN_CODE_SECONDS),
             studies={"compare": "Your table" if model else "Your port"},
+            inputs=saved,
             command=shlex.join(["parity", *sys.argv[1:]]),
         )
         for block in results.sections[0].blocks:

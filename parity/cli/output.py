@@ -9,6 +9,7 @@ from typing import NoReturn
 import typer
 
 from parity.results import Results
+from parity.results.wording import plural
 
 INTERRUPTED = 130
 
@@ -23,18 +24,16 @@ def finish(results: Results, folder: Path) -> NoReturn:
 
 
 @contextmanager
-def resumable(folder: Path) -> Iterator[None]:
+def resumable(folder: Path, how: str = "") -> Iterator[None]:
     try:
         yield
     except KeyboardInterrupt:
-        print(
-            f"Stopped. Finished tasks are stored in {folder}: repeat the command to resume.", file=sys.stderr
-        )
+        print(f"Stopped. Finished tasks are in {folder}: repeat the command{how} to resume.", file=sys.stderr)
         raise typer.Exit(INTERRUPTED) from None
 
 
 def _summary(results: Results) -> Iterator[str]:
-    from parity.report.summary import count, headline, in_words, tally
+    from parity.report.summary import headline, in_words, tally
 
     for section in results.sections:
         verdicts = tally([each for each in results.comparisons if each.experiment == section.id])
@@ -50,7 +49,7 @@ def _summary(results: Results) -> Iterator[str]:
     for failure in results.failures:
         by_reason.setdefault(failure.reason, []).append(failure.task)
     for reason, tasks in by_reason.items():
-        yield f"\n{count(len(tasks), 'task')} failed, such as {tasks[0]}: {reason}"
+        yield f"\n{plural(len(tasks), 'task')} failed, such as {tasks[0]}: {reason}"
     for reason in dict.fromkeys(comparison.detail for comparison in results.not_run):
         if not any(cause in reason for cause in by_reason):
             yield f"\nNot run: {reason}"

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, field
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
@@ -33,6 +34,8 @@ class Options(msgspec.Struct, frozen=True, kw_only=True):
     notices: list[str] = []
     # The run's folder, as the user named it.
     out: str = ""
+    # Users' code can depend on what no key covers, so its results are reused only under the same token.
+    token: str = ""
 
     def __post_init__(self) -> None:
         if self.margin is not None and not 0 < self.margin < math.inf:
@@ -71,7 +74,8 @@ class _Saved(_Versioned):
     scripts: dict[str, _Files]
 
 
-def save_inputs(inputs: Inputs, out: Path) -> None:
+def save_inputs(inputs: Inputs, out: Path) -> dict[str, str]:
+    """Returns the SHA-256 of each file written, by its path in `out`."""
     folder = out / FOLDER
     if folder.is_dir() and not (folder / OPTIONS).is_file() and any(folder.iterdir()):
         raise InputError(f"{folder} holds files that are not from a comparison. Choose another --out.")
@@ -86,19 +90,21 @@ def save_inputs(inputs: Inputs, out: Path) -> None:
         for key, each in inputs.scripts.items()
     }
     content = msgspec.json.encode(_Saved(FORMAT, inputs.options, columns, scripts))
-    write_atomically(folder / OPTIONS, msgspec.json.format(content))
-    write_atomically(folder / TABLE, inputs.table.to_csv(index=False, lineterminator="\n"))
     wanted = {
+        folder / OPTIONS: msgspec.json.format(content),
+        folder / TABLE: inputs.table.to_csv(index=False, lineterminator="\n").encode(),
+    } | {
         folder / language / name: content
         for language, script in inputs.scripts.items()
         for name, content in script.files.items()
     }
     for path, content in wanted.items():
         write_atomically(path, content)
-    # An earlier comparison's code would otherwise go into a bundle of this one.
+    # What is left of an earlier comparison's code.
     for path in (*folder.glob("r/**/*"), *folder.glob("python/**/*")):
         if path.is_file() and path not in wanted:
             path.unlink()
+    return {path.relative_to(out).as_posix(): sha256(content).hexdigest() for path, content in wanted.items()}
 
 
 def load_inputs(out: Path) -> Inputs:

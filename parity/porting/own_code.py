@@ -1,5 +1,6 @@
 """`parity compare --r FILE.R --python FILE.py`."""
 
+from dataclasses import replace
 from pathlib import PurePosixPath
 
 from parity.porting.inputs import Inputs
@@ -26,6 +27,10 @@ class OwnCode(Experiment):
         self.files = {
             language: PurePosixPath(script.main).name for language, script in inputs.scripts.items()
         }
+        self.scripts = {
+            language: replace(script, outside=script.outside + self.options.token)
+            for language, script in inputs.scripts.items()
+        }
         self.title = f"{self.files['python']} against {self.files['r']}"
         self.size = round(TRAINING_SHARE * len(inputs.table))
 
@@ -46,7 +51,7 @@ class OwnCode(Experiment):
 
     def _task(self, replicate: int, run: str) -> Task:
         language = run.removesuffix("-again")
-        script = self.inputs.scripts[language]
+        script = self.scripts[language]
         arguments = {
             "script": script,
             "seed": derive_seed(self.options.seed, "fit", replicate, run == "r-again"),

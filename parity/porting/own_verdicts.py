@@ -62,7 +62,7 @@ def judge_answers(check: Check, answers: Answers, options: Options, classes: boo
     )
     tolerance = _tolerance(options, None if labelled else r)
     exact = judge_values(check, [Pair((), r, python, axes)], tolerance, tolerance)
-    strict = not lenient or (not labelled and _ignores_seed(r, again, options))
+    strict = not lenient or _ignores_seed(r, again, python, options)
     if exact.passed or strict or pd.isna(r).any() or pd.isna(python).any():
         return [exact]
     check = replace(check, expected=Verdict.EQUIVALENT)
@@ -71,10 +71,16 @@ def judge_answers(check: Check, answers: Answers, options: Options, classes: boo
     return list(_judge_numbers(check, r, again, python, answers.truth, options))
 
 
-def _ignores_seed(r: np.ndarray, again: np.ndarray, options: Options) -> bool:
-    """Even a random function may return numbers that are not. A few counts can coincide by chance, though."""
-    no_coincidence = len(r) >= 20 or 2 * len(np.unique(r)) > len(r)
-    return options.margin is None and no_coincidence and np.array_equal(r, again, equal_nan=True)
+def _ignores_seed(r: np.ndarray, again: np.ndarray, python: np.ndarray, options: Options) -> bool:
+    """Even a random function may return values that are not.
+
+    Labels and a few counts can coincide by chance, but then a sound port would mostly coincide as well.
+    """
+    if options.margin is not None or not pd.DataFrame(r).equals(pd.DataFrame(again)):
+        return False
+    mostly_unlike = (r != python).reshape(len(r), -1).any(axis=1).mean() > 0.5
+    no_coincidence = r.dtype != object and (len(r) >= 20 or 2 * len(np.unique(r)) > len(r))
+    return bool(mostly_unlike or no_coincidence)
 
 
 def _other_kinds(answers: Answers) -> str:
@@ -109,7 +115,7 @@ def _judge_named(check: Check, answers: Answers, options: Options, lenient: bool
         )
         own = replace(check, name=name, title=name)
         exact = judge_exact(own, r, python, _tolerance(options), lambda at: f"split {at + 1}")
-        if exact.passed or not lenient or _ignores_seed(r, again, options):
+        if exact.passed or not lenient or _ignores_seed(r, again, python, options):
             yield exact
             continue
         margin = Margin(RELATIVE_MARGIN, "a twentieth of R's value (see --margin)", relative=True)

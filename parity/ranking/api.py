@@ -14,7 +14,7 @@ from parity import __version__
 from parity.datasets.tables import Layout, scores_of_frame
 from parity.errors import InputError
 from parity.ranking.analysis import analyse
-from parity.ranking.conclusion import conclude, plural
+from parity.ranking.conclusion import conclude
 from parity.ranking.confirmation import confirm_in_r
 from parity.ranking.measures import MEASURES, measure
 from parity.ranking.notes import explain
@@ -22,6 +22,7 @@ from parity.ranking.question import Question, pose
 from parity.ranking.sections import STUDY, build_sections
 from parity.ranking.terminal import as_text
 from parity.results import Comparison, Results, Text
+from parity.results.wording import plural
 
 JSON_FORMAT = 1
 

@@ -6,6 +6,7 @@ from parity.datasets.tables.names import listed
 from parity.ranking.analysis import Analysis
 from parity.ranking.question import ALPHA, RESAMPLES, firsts
 from parity.ranking.ranks import FAMILY_SUMMARIES
+from parity.results.wording import plural
 
 _WHEN = {
     "mean_available": "each method is averaged over what it ran",
@@ -28,10 +29,6 @@ def conclude(analysis: Analysis) -> dict[str, list[str]]:
         section: [paragraph for part in topics if (paragraph := " ".join(part(analysis)))]
         for section, topics in parts.items()
     }
-
-
-def plural(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def p_text(p: float) -> str:

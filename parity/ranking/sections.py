@@ -6,12 +6,12 @@ from collections.abc import Mapping
 import pandas as pd
 
 from parity.ranking.analysis import TREATMENTS, Analysis
-from parity.ranking.conclusion import plural
 from parity.ranking.question import RESAMPLES
 from parity.ranking.ranks import FAMILY_SUMMARIES
 from parity.results import Block, Figure, Section, Table, Text
 from parity.results.document import Cell
 from parity.results.panels import Bars, Interval, Intervals, RankDiagram
+from parity.results.wording import plural
 
 STUDY = "audit"
 # Longer tables are folded, and longer plots of pairs are cut.

@@ -58,6 +58,7 @@ def _files(folder: Path, results: Results) -> Iterator[File]:
     if results.run and results.run.tasks:
         readme += RECOMPUTING.format(seed=results.run.seed, task=shlex.quote(next(iter(results.run.tasks))))
         yield from _raw_results(folder, results.run)
+        yield from _inputs(folder, results.run)
     yield "README.txt", readme
     yield FILE_NAME, (folder / FILE_NAME).read_bytes()
     yield "index.html", render_html(results)
@@ -65,9 +66,15 @@ def _files(folder: Path, results: Results) -> Iterator[File]:
     yield from _figures(results)
     yield "versions.txt", "\n".join(_versions(results))
     yield "environment.yml", (SCRIPTS.parent / "environment.yml").read_bytes()
-    # `parity compare` keeps the user's table and code here.
-    for path in sorted(path for path in (folder / "inputs").rglob("*") if path.is_file()):
-        yield path.relative_to(folder).as_posix(), path.read_bytes()
+
+
+def _inputs(folder: Path, run: Run) -> Iterator[File]:
+    for name, digest in run.inputs.items():
+        path = folder / name
+        content = path.read_bytes() if path.is_file() else b""
+        if hashlib.sha256(content).hexdigest() != digest:
+            raise InputError(f"{path} is not the file that the report was made from. Repeat the comparison.")
+        yield name, content
 
 
 def _raw_results(folder: Path, run: Run) -> Iterator[File]:

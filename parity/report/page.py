@@ -5,11 +5,12 @@ from collections import Counter
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from parity.report.summary import count, headline, tally
+from parity.report.summary import headline, tally
 from parity.report.tidy import slug
 from parity.results import Results, Section, Status, Table
 from parity.results.document import Cell
 from parity.results.panels import Panel
+from parity.results.wording import plural
 
 
 def render_html(results: Results) -> str:
@@ -25,7 +26,7 @@ def render_html(results: Results) -> str:
         "slug": slug,
         "images": _images,
         "tally": tally,
-        "count": count,
+        "plural": plural,
     }
     templates.filters |= {"kind": lambda record: type(record).__name__, "numeric_columns": _numeric_columns}
     studies: dict[str, list[Section]] = {}

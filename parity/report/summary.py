@@ -6,16 +6,13 @@ from dataclasses import dataclass
 from typing import Literal
 
 from parity.results import Comparison, Results, Verdict
+from parity.results.wording import plural
 
 
 @dataclass(frozen=True)
 class Headline:
     tone: Literal["good", "partial", "bad"]
     text: str
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def headline(results: Results) -> Headline | None:
@@ -25,10 +22,10 @@ def headline(results: Results) -> Headline | None:
     missing = sum(each.verdict == Verdict.NOT_RUN for each in judged)
     faults = []
     if failed:
-        faults.append(f"{failed} of {count(len(judged), 'comparison')} did not come out as expected.")
+        faults.append(f"{failed} of {plural(len(judged), 'comparison')} did not come out as expected.")
     if results.failures:
-        faults.append(f"{count(len(results.failures), 'task')} failed.")
-    gaps = [f"{count(missing, 'comparison')} did not run, which is not a pass."] if missing else []
+        faults.append(f"{plural(len(results.failures), 'task')} failed.")
+    gaps = [f"{plural(missing, 'comparison')} did not run, which is not a pass."] if missing else []
     if faults:
         return Headline("bad", " ".join(faults + gaps))
     if missing:
@@ -42,9 +39,9 @@ def headline(results: Results) -> Headline | None:
         return Headline(
             "good",
             f"Every comparison came out as expected: Python agrees with R in {passed - controls}, "
-            f"and differs in the {count(controls, 'control')} where it should.",
+            f"and differs in the {plural(controls, 'control')} where it should.",
         )
-    text = f"Python agrees with R in {passed} of {count(passed, 'required comparison')}."
+    text = f"Python agrees with R in {passed} of {plural(passed, 'required comparison')}."
     if shown := tally([each for each in results.comparisons if each.expected is None]):
         text += f" Those shown for information: {in_words(shown)}."
     return Headline("good", text)

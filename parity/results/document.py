@@ -91,6 +91,8 @@ class Run(Struct, frozen=True):
     classifiers: list[str]
     # The finished tasks, by id.
     tasks: dict[str, StoredTask]
+    # The SHA-256 of each copy of a user's table and code, by its path in the run's folder.
+    inputs: dict[str, str] = {}
 
 
 class Results(Struct, frozen=True, kw_only=True):

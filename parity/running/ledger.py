@@ -9,6 +9,7 @@ from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, T
 from parity.running.environment import Environment
 from parity.running.executors import Executor
 from parity.running.keys import KeyMaker
+from parity.running.source_digest import require_unchanged_sources
 from parity.running.store import Finished, Store
 from parity.running.tasks import Outcomes, Task
 from parity.running.values import decode_value
@@ -76,6 +77,7 @@ class Ledger:
             for count, (task, attempt) in enumerate(executor.run(tasks, time_limit), start=1):
                 group = waiting[task]
                 if isinstance(attempt, Finished):
+                    require_unchanged_sources()
                     self._store.save(group[0].key, group[0].id, attempt)
                 for entry in group:
                     entry.finished, entry.failure = (

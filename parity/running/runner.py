@@ -66,6 +66,7 @@ def run_experiments(
     subtitle: str = "",
     studies: Mapping[str, str] | None = None,
     command: str | None = None,
+    inputs: Mapping[str, str] | None = None,
 ) -> Results:
     """`command` is what reruns a section, where that is not `parity run` with the experiment's name."""
     require_writable(out)
@@ -91,7 +92,13 @@ def run_experiments(
         studies=dict(studies or {}),
         provenance=describe_provenance(plan.ledger, names, settings),
         run=Run(
-            names, settings.profile, settings.seed, settings.max_rows, list(settings.classifiers), stored
+            names,
+            settings.profile,
+            settings.seed,
+            settings.max_rows,
+            list(settings.classifiers),
+            stored,
+            dict(inputs or {}),
         ),
     )
 

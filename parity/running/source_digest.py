@@ -9,10 +9,22 @@ from functools import cache
 from pathlib import Path
 
 import parity
+from parity.errors import ParityError
 from parity.r.session import SCRIPTS
 
 PACKAGE = Path(parity.__file__).parent
 R_FILE_NAME = re.compile(r"[\w.-]+\.R\b")
+
+
+# When each file that has gone into a key was last modified.
+_MODIFIED: dict[Path, int] = {}
+
+
+def require_unchanged_sources() -> None:
+    """Workers load code later than keys are made, so after an edit a result could go under the wrong key."""
+    for path, modified in _MODIFIED.items():
+        if not path.exists() or path.stat().st_mtime_ns != modified:
+            raise ParityError(f"{path} changed during the run. Repeat the command to go on.")
 
 
 @cache
@@ -50,6 +62,7 @@ def package_digest() -> str:
 
 @cache
 def _read(path: Path) -> tuple[str, list[Path]]:
+    _MODIFIED[path] = path.stat().st_mtime_ns
     text = path.read_text(encoding="utf-8")
     imported: list[Path] = []
     if path.suffix == ".py":

@@ -2,12 +2,10 @@
 
 import os
 import pickle
-import shutil
-import signal
 import sys
-import threading
 import time
 import traceback
+from contextlib import suppress
 from multiprocessing.connection import Connection
 from pathlib import Path
 
@@ -15,10 +13,13 @@ from parity.errors import ParityError
 from parity.running.store import Finished
 from parity.running.values import encode_value
 
+# On a cluster, nobody dismisses the workers of a run that was killed.
+IDLE_SECONDS = 300
+
 
 def serve(connection: Connection) -> None:
     connection.send("ready")
-    while True:
+    while connection.poll(IDLE_SECONDS):
         connection.send(_call(connection.recv_bytes()))
 
 
@@ -36,25 +37,9 @@ def _call(message: bytes) -> Finished | str:
         return f"{type(error).__name__}: {error} ({Path(frame.filename).name}, line {frame.lineno})"
 
 
-def _die_with_parent(lifeline: int, scratch: str) -> None:
-    """The parent never writes to this pipe, so the read returns only when it is gone, even by kill -9."""
-    os.read(lifeline, 1)
-    shutil.rmtree(scratch, ignore_errors=True)
-    os.killpg(0, signal.SIGKILL)
-
-
-def main(descriptor: int, scratch: str) -> None:
+if __name__ == "__main__":
+    descriptor = int(sys.argv[1])
     # A program that a task starts must not hold the connection open after this process has died.
     os.set_inheritable(descriptor, False)
-    lifeline = os.dup(0)
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    watcher = threading.Thread(target=_die_with_parent, args=(lifeline, scratch), daemon=True)
-    watcher.start()
-    try:
+    with suppress(EOFError, ConnectionError):
         serve(Connection(descriptor))
-    except (EOFError, ConnectionError):
-        watcher.join()
-
-
-if __name__ == "__main__":
-    main(int(sys.argv[1]), sys.argv[2])

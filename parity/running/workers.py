@@ -6,7 +6,6 @@ one, and Dask's workers may not start `multiprocessing` children: hence plain su
 
 import os
 import pickle
-import shutil
 import signal
 import subprocess
 import sys
@@ -16,6 +15,7 @@ from contextlib import suppress
 from multiprocessing import Pipe
 from pathlib import Path
 
+from parity.files import explaining_write_errors
 from parity.running.store import Finished
 from parity.running.tasks import Task
 
@@ -27,35 +27,47 @@ ONE_THREAD = dict.fromkeys(
 )
 
 
+# Its input ends when this process does, even by kill -9. A thread in the worker could not act on that
+# while compiled code holds the interpreter's lock.
+WATCHER = 'read -r _; kill -s KILL -- "-$0"; rm -rf -- "$1"'
+
+
 class WorkerLostError(Exception):
     """The process died or had to be killed."""
 
 
 class Worker:
     def __init__(self) -> None:
-        # R's temporary files go here too, as a killed R cannot remove them.
-        self._scratch = Path(tempfile.mkdtemp(prefix="parity-worker-"))
-        self._connection, theirs = Pipe()
         self._ready = False
-        paths = {"TMPDIR": str(self._scratch), "PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}
-        with theirs, (self._scratch / "output").open("wb") as output:
-            self._process = subprocess.Popen(
-                [
-                    sys.executable,
-                    "-P",
-                    "-m",
-                    "parity.running.worker_main",
-                    str(theirs.fileno()),
-                    self._scratch,
-                ],
-                stdin=subprocess.PIPE,
-                stdout=output,
-                stderr=output,
-                pass_fds=[theirs.fileno()],
-                env=os.environ | ONE_THREAD | paths,
-                # Its own group, so that whatever it starts is killed with it.
+        self._connection, theirs = Pipe()
+        with theirs, explaining_write_errors(Path(os.environ.get("TMPDIR", "/tmp"))):
+            # R's temporary files go here too, as a killed R cannot remove them.
+            self._scratch = Path(tempfile.mkdtemp(prefix="parity-worker-"))
+            search_path = os.pathsep.join(map(os.path.abspath, sys.path))
+            with (self._scratch / "output").open("wb") as output:
+                self._process = subprocess.Popen(
+                    [sys.executable, "-P", "-m", "parity.running.worker_main", str(theirs.fileno())],
+                    stdin=subprocess.DEVNULL,
+                    stdout=output,
+                    stderr=output,
+                    pass_fds=[theirs.fileno()],
+                    env=os.environ | ONE_THREAD | {"TMPDIR": str(self._scratch), "PYTHONPATH": search_path},
+                    # Its own group, so that whatever it starts is killed with it.
+                    start_new_session=True,
+                )
+        self._lifeline, theirs = Pipe()
+        with theirs:
+            self._watcher = subprocess.Popen(
+                ["/bin/sh", "-c", WATCHER, str(self._process.pid), self._scratch],
+                stdin=theirs.fileno(),
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
                 start_new_session=True,
             )
+
+    @property
+    def alive(self) -> bool:
+        return self._process.poll() is None
 
     def run(self, task: Task, time_limit: float | None) -> Attempt:
         try:
@@ -72,12 +84,12 @@ class Worker:
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(self._process.pid, signal.SIGKILL)
         self._process.wait()
-        shutil.rmtree(self._scratch, ignore_errors=True)
 
     def close(self) -> None:
         self.kill()
         self._connection.close()
-        self._process.communicate()
+        self._lifeline.close()
+        self._watcher.wait()
 
     def _cause_of_death(self) -> str:
         try:
@@ -106,25 +118,39 @@ class Crew:
         # A hung R must end even when nobody asked for a limit.
         time_limit = time_limit or max(600.0, 50 * task.cost)
         cause = ""
-        for _ in range(2):
-            with self._lock:
-                if self._dismissed:
-                    return "The run was stopped."
-                worker = self._idle.pop() if self._idle else Worker()
-                self._busy.add(worker)
+        for retry in (False, True):
+            if (worker := self._hire(fresh=retry)) is None:
+                return "The run was stopped."
             try:
                 attempt = worker.run(task, time_limit)
             except WorkerLostError as error:
                 cause = str(error)
-                with self._lock:
-                    self._busy.discard(worker)
-                worker.close()
-                continue
-            with self._lock:
-                self._busy.discard(worker)
-                self._idle.append(worker)
-            return attempt
+                self._release(worker, keep=False)
+            except BaseException:
+                self._release(worker, keep=False)
+                raise
+            else:
+                self._release(worker, keep=True)
+                return attempt
         return f"{cause}. It was tried twice."
+
+    def _hire(self, fresh: bool) -> Worker | None:
+        with self._lock:
+            if self._dismissed:
+                return None
+            while self._idle and not self._idle[-1].alive:
+                self._idle.pop().close()
+            worker = self._idle.pop() if self._idle and not fresh else Worker()
+            self._busy.add(worker)
+            return worker
+
+    def _release(self, worker: Worker, keep: bool) -> None:
+        with self._lock:
+            self._busy.remove(worker)
+            if keep and not self._dismissed:
+                self._idle.append(worker)
+            else:
+                worker.close()
 
     def dismiss(self) -> None:
         with self._lock:

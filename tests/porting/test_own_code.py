@@ -1,6 +1,8 @@
 import json
+import os
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 
 import numpy as np
@@ -64,6 +66,8 @@ LINE = "np.polyval(np.polyfit(train.rain, train.harvest, 1), test.rain)"
         ("list(a = 1, b = seed)", "return {'b': seed, 'a': 1}", {}, {"a": "exact", "b": "exact"}),
         ("c(a = 1)", "return {'a': 1, 'b': 2}", {}, {"results": "different"}),
         ("c(a = 1)", "return test.rain", {}, {"results": "different"}),
+        ("runif(1); c(df = 700)", "return {'df': 670}", {}, {"df": "different"}),
+        ("runif(1); test$soil", "return ['none', *test.soil[1:]]", {}, {"predictions": "different"}),
         ("c(a = NA)", "return {'a': None}", {}, {"a": "inconclusive"}),
         ("mean(train$rain)", "return train.rain.mean() + 0.1", {"margin": 0.5}, {"value": "equivalent"}),
         (
@@ -146,3 +150,35 @@ def test_code_that_hangs_is_stopped_after_one_trial(tmp_path):
 def test_a_model_and_code_together_are_bad_usage(tmp_path):
     finished = parity_compare(tmp_path, "--model", "svm")
     assert (finished.returncode, "Give either" in finished.stderr) == (2, True)
+
+
+def test_a_change_that_no_key_can_see_is_noticed_and_a_bundle_has_just_the_runs_inputs(tmp_path):
+    r, python = write_pair(tmp_path, "c(a = 1)", "import os; return {'a': float(os.environ['ANSWER'])}")
+
+    def parity(*arguments, answer="1"):
+        command = [sys.executable, "-m", "parity", *map(str, arguments)]
+        return subprocess.run(
+            command, cwd=tmp_path, env=os.environ | {"ANSWER": answer}, capture_output=True
+        ).returncode
+
+    compare = [
+        "compare",
+        EXAMPLES / "plots.csv",
+        "--target=harvest",
+        "--r",
+        r,
+        "--python",
+        python,
+        "--replicates=5",
+        "--jobs=1",
+    ]
+    assert [parity(*compare), parity(*compare, answer="2"), parity(*compare, "--resume")] == [0, 1, 1]
+
+    (tmp_path / "parity-compare/inputs/private.txt").touch()
+    assert parity("bundle", "parity-compare") == 0
+    names = zipfile.ZipFile(tmp_path / "parity-compare/bundle.zip").namelist()
+    assert {name for name in names if name.startswith("inputs/")} == {
+        f"inputs/{name}" for name in ("options.json", "table.csv", "r/mine.R", "python/mine.py")
+    }
+    (tmp_path / "parity-compare/inputs/python/mine.py").write_text("edited = True")
+    assert parity("bundle", "parity-compare") == 2

@@ -1,8 +1,10 @@
 """Every fault here is really caused."""
 
 import random
+import shutil
 import signal
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 import pytest
@@ -11,6 +13,8 @@ import toy
 from parity.errors import ParityError
 from parity.results.files import load_results
 from parity.running.store import Store
+from parity.running.tasks import Task
+from parity.running.workers import Crew
 
 GOOD = [["draw", {}]] * 3
 IN_R = pytest.mark.r
@@ -80,10 +84,10 @@ def test_ctrl_c_stops_every_process_and_says_how_to_resume(tmp_path, hang):
     toy.wait_until(lambda: not any(alive(process.pid) for process in family), seconds=10)
 
 
-@IN_R
-def test_workers_die_with_a_killed_parent_even_inside_r(tmp_path):
+@pytest.mark.parametrize("hang", [pytest.param("hang_in_r", marks=IN_R), "hang_in_kernel"])
+def test_workers_die_with_a_killed_parent(tmp_path, hang):
     log = tmp_path / "log"
-    run = toy.start([["hang_in_r", {"log": str(log)}]], tmp_path)
+    run = toy.start([[hang, {"log": str(log)}]], tmp_path)
     toy.wait_until(lambda: toy.lines(log))
     time.sleep(1)
     assert alive(int(toy.lines(log)[0]))
@@ -151,6 +155,27 @@ def test_a_workers_memory_stays_level_over_thousands_of_networks(tmp_path):
     megabytes = list(toy.numbers(toy.run([["memory_after_a_network", {}]] * 2000, tmp_path, jobs=1)).values())
     assert len(megabytes) == 2000
     assert max(megabytes[-300:]) < max(megabytes[:300]) + 20
+
+
+def test_a_worker_that_died_while_idle_costs_no_try(tmp_path):
+    crew, log = Crew(), tmp_path / "log"
+    with ThreadPoolExecutor(2) as threads:
+        list(threads.map(crew.attempt, [Task("", toy.note_process, {"log": str(log)}, "")] * 2))
+    for pid in map(int, toy.lines(log)):
+        psutil.Process(pid).kill()
+        toy.wait_until(lambda pid=pid: not alive(pid))
+    attempt = crew.attempt(Task("", toy.crash_once, {"seed": 0, "log": str(tmp_path / "crashed")}, ""))
+    crew.dismiss()
+    assert attempt.content == b'{"number":1.0}'
+
+
+def test_source_that_is_edited_in_mid_run_stops_it_and_stores_nothing(tmp_path):
+    shutil.copy(toy.__file__, tmp_path)
+    run = toy.start([["edit_own_source", {}]], tmp_path / "out", cwd=tmp_path)
+    _, errors = run.communicate()
+    assert run.returncode == 2
+    assert "toy.py changed during the run" in errors
+    assert toy.stored(tmp_path / "out") == []
 
 
 def test_two_runs_on_one_folder_leave_it_whole(tmp_path):

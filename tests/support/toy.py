@@ -80,6 +80,17 @@ def crash_once(seed, log):
     return {"number": 1.0}
 
 
+def note_process(log):
+    note(log, os.getpid())
+    return {}
+
+
+def edit_own_source(seed):
+    assert Path(__file__).parent == Path.cwd(), "only ever on a copy"
+    note(__file__, "edited = True")
+    return {"number": 1.0}
+
+
 def raise_error(seed, log):
     note(log, "tried")
     raise KeyError("no such thing")
