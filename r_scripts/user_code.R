@@ -102,13 +102,17 @@ watch_reading <- function() {
     frame <- parent.frame()
     if (!grepl("^[wa]", frame$open)) opened <<- c(opened, normalizePath(frame$description, mustWork = FALSE))
   }
-  openers <- c("file", "gzfile")
-  for (opener in openers) suppressMessages(trace(opener, as.call(list(note)), print = FALSE, where = baseenv()))
+  # A file added to a listed folder can change the answer too.
+  listed <- character()
+  note_folder <- function() listed <<- c(listed, normalizePath(parent.frame()$path, mustWork = FALSE))
+  notes <- list(file = note, gzfile = note, list.files = note_folder, dir = note_folder)
+  openers <- names(notes)
+  for (opener in openers) suppressMessages(trace(opener, as.call(list(notes[[opener]])), print = FALSE, where = baseenv()))
   list(
     stop = function() for (opener in openers) suppressMessages(untrace(opener, where = baseenv())),
     files = function() {
-      found <- unique(opened[utils::file_test("-f", opened)])
-      for (own in normalizePath(c(R.home(), .libPaths(), tempdir()))) found <- found[!startsWith(found, paste0(own, "/"))]
+      found <- unique(c(opened[utils::file_test("-f", opened)], listed[dir.exists(listed)]))
+      for (own in normalizePath(c(R.home(), .libPaths(), tempdir()))) found <- found[!startsWith(sprintf("%s/", found), paste0(own, "/"))]
       found[!grepl("^/(dev|proc|sys)/", found)]
     }
   )

@@ -58,7 +58,9 @@ def audit(
     from parity.ranking.api import answer
     from parity.ranking.question import pose
 
-    layout = Layout(dataset, method, value, fold, tuple(keep or ()), tuple(missing or ()), decimal)
+    layout = Layout(
+        dataset, method, value, fold, tuple(keep or ()), tuple(missing or ()), decimal, lower_is_better
+    )
     scores, notices = read_scores(table, layout, encoding=encoding, sheet=sheet)
     question, more = pose(
         scores,

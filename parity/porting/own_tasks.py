@@ -93,6 +93,11 @@ def _locate(error: BaseException, main: Path) -> str:
         message = error.msg
     own = [(Path(file), line) for file, line in places if Path(file).is_relative_to(main.parent)]
     where = f"{own[-1][0].relative_to(main.parent)}, line {own[-1][1]}" if own else main.name
+    if isinstance(error, ModuleNotFoundError | FileNotFoundError):
+        message += (
+            ". It ran in a temporary copy that holds the modules beside it and the files that it names in "
+            "quotes; give an absolute path for anything else."
+        )
     return f"{where}: {type(error).__name__}: {message}"
 
 

@@ -123,6 +123,21 @@ def _judge_named(check: Check, answers: Answers, options: Options, lenient: bool
             margin = Margin(ERROR_RATE.size, "two points of a share (see --margin)")
         own = replace(own, expected=Verdict.EQUIVALENT)
         yield judge_paired(own, r[:, None], python[:, None], given_or(options.margin, margin), [name])
+        if options.margin is None and (scatter := _excess_scatter(own, r, again, python)):
+            yield scatter
+
+
+def _excess_scatter(check: Check, r: np.ndarray, again: np.ndarray, python: np.ndarray) -> Comparison | None:
+    """Gaps that cancel over the splits leave the mean as it is, so each split's distance is judged too."""
+    own, ported = (np.abs(side - again)[:, None] for side in (r, python))
+    if not 0 < own.mean() < np.inf:
+        return None
+    title = f"{check.title}: distance from a second R run"
+    margin = Margin(float(f"{2 * own.mean():.2g}"), "twice the distance between two runs of R")
+    scatter = judge_paired(
+        replace(check, name=f"{check.name}-distance", title=title), own, ported, margin, [check.name]
+    )
+    return scatter if scatter.verdict == Verdict.DIFFERENT else None
 
 
 def _judge_labels(

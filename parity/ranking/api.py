@@ -109,7 +109,7 @@ def audit(
     missing, decimal: for cells of text, further spellings of a failed run, and the decimal mark.
     confirm: have R, if it is there, compute every statistic again.
     """
-    layout = Layout(dataset, method, value, fold, _words(keep), _words(missing), decimal)
+    layout = Layout(dataset, method, value, fold, _words(keep), _words(missing), decimal, lower_is_better)
     scores, notices = scores_of_frame(frame, layout)
     question, more = pose(
         scores,

@@ -53,7 +53,10 @@ def digest(value: object) -> str:
 
 
 def file_digest(path: Path) -> str:
-    """Line ends are left out, since git may change them on checkout."""
+    """Of a file without its line ends, which git may change on checkout; of a folder, the names in it."""
+    if path.is_dir():
+        files = {file for file in (*path.glob("[!.]*"), *path.rglob("*.[Rr]")) if file.is_file()}
+        return digest(sorted(file.relative_to(path).as_posix() for file in files))
     return hashlib.sha256(path.read_bytes().replace(b"\r\n", b"\n")).hexdigest()
 
 
@@ -87,7 +90,7 @@ def load(request: Request, folder: Path) -> Recording:
     if recording.request != request:
         raise RecordingError(f"The recording {path} is of another call than {request}.")
     for name, recorded in recording.files.items():
-        if not (folder / name).is_file() or file_digest(folder / name) != recorded:
+        if not (folder / name).exists() or file_digest(folder / name) != recorded:
             raise RecordingError(
                 f"The recording of {request} is stale: {name} has changed since it was made."
             )

@@ -68,6 +68,12 @@ LINE = "np.polyval(np.polyfit(train.rain, train.harvest, 1), test.rain)"
         ("c(a = 1)", "return test.rain", {}, {"results": "different"}),
         ("runif(1); c(df = 700)", "return {'df': 670}", {}, {"df": "different"}),
         ("runif(1); test$soil", "return ['none', *test.soil[1:]]", {}, {"predictions": "different"}),
+        (
+            "c(a = 1000 + mean(train$rain) + rnorm(1, 0, 0.001))",
+            "return {'a': 1000 + test.rain.mean()}",
+            {"replicates": 15},
+            {"a": "equivalent", "a-distance": "different"},
+        ),
         ("c(a = NA)", "return {'a': None}", {}, {"a": "inconclusive"}),
         ("mean(train$rain)", "return train.rain.mean() + 0.1", {"margin": 0.5}, {"value": "equivalent"}),
         (
@@ -106,6 +112,7 @@ def test_equal_error_rates_do_not_pass_for_equal_predictions(judge, tmp_path, cu
         ("library(absent)", "return 1", 'install.packages("absent")'),
         ("1:3", "return 1", "mine.R returned values of shape (3,). Return a prediction for each of the 48"),
         ("1", "return train['absent']", "mine.py, line 3: KeyError: 'absent'"),
+        ("1", "import absent", "It ran in a temporary copy"),
         ("1", "return (", "mine.py, line 3: SyntaxError"),
         ("1", "raise SystemExit(0)", "mine.py, line 3: SystemExit"),
         ("1", "pass", "mine.py returned nothing"),

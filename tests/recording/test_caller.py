@@ -145,3 +145,15 @@ def test_nothing_lasts_from_one_call_to_the_next(caller):
         r.source("analysis.R").call("scale", 1)
     with pytest.raises(InputError, match="with_seed"):
         r.call("set.seed", 1)
+
+
+@pytest.mark.r
+def test_a_file_added_to_a_folder_that_r_listed_makes_the_recording_stale(caller, tmp_path):
+    (tmp_path / "R").mkdir()
+    (tmp_path / "R/a.R").write_text("k <- function() 1")
+    (tmp_path / "all.R").write_text("for (path in list.files('R', full.names = TRUE)) source(path)")
+    for mode in ("record", "replay"):
+        assert caller(mode).source("all.R").call("k") == 1
+    (tmp_path / "R/b.R").write_text("k <- function() 99")
+    with pytest.raises(pytest.fail.Exception, match="stale: R has changed"):
+        caller("replay").source("all.R").call("k")

@@ -25,6 +25,7 @@ class Layout:
     # Further spellings of a failed run.
     missing: tuple[str, ...] = ()
     decimal: str | None = None
+    lower_is_better: bool = False
 
     def keeps(self, name: str) -> bool:
         return name.casefold() in map(str.casefold, self.keep)
@@ -70,13 +71,14 @@ def assign_roles(table: Sheet, layout: Layout) -> Roles:
             spare[:1] or (row_labels[:1] if not method else []) or _numbered(table, free, method + folds)
         )
         spare = spare[1:]
-    if dataset and not method and (value or _looks_long(table, dataset[0], spare)):
-        if len(spare) != 1 or not (layout.dataset or names.means(header[dataset[0]], names.DATASET)):
+    unnamed = [at for at in spare if not names.means(header[at], names.METRIC)]
+    if dataset and not method and (value or _looks_long(table, dataset[0], unnamed)):
+        if len(unnamed) != 1 or not (layout.dataset or names.means(header[dataset[0]], names.DATASET)):
             raise InputError(
                 f"{table.source} seems to have one score per row, but it is not clear which of its columns "
                 f"({listed(header)}) names the data sets and which the methods. Use --dataset and --method."
             )
-        method, spare = spare, []
+        method, spare = unnamed, [at for at in spare if at not in unnamed]
 
     rest = [at for at in range(len(header)) if at not in dataset + method + folds + row_labels]
     if dataset and method:
@@ -138,6 +140,9 @@ def _score_columns(table: Sheet, layout: Layout, rest: list[int]) -> tuple[list[
             return "summaries"
         if names.means(title, names.DESCRIPTION):
             return "descriptions of the data sets"
+        # read.csv calls the row numbers that write.csv added X.
+        if re.fullmatch(r"X(\.\d+)?", title) and present == [str(row + 1) for row in range(len(table.rows))]:
+            return "row numbers"
         # Cells such as "85.6 pts" are scores gone wrong, to be refused and not passed over.
         if present and not any(is_number(cell) or cell.lstrip("+-.($<>~*")[:1].isdigit() for cell in present):
             return "text"

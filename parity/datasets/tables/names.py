@@ -32,8 +32,10 @@ SUMMARY = _any_of(
     + SPREAD.pattern
 )
 DESCRIPTION = _any_of(
-    "n (n|no|num|numberof)?(rows|samples|instances|examples|patterns|features|attributes|inputs|classes) size"
+    "n (n|no|num|numberof)?(rows|samples|instances|examples|patterns|features|attributes|inputs|classes) "
+    "size (n|num)(train|test)(ing)? (train|test)(ing)?size (openml|uci)(task|data(set)?)?id"
 )
+METRIC = _any_of("metrics? measures?")
 _SPREAD_SUFFIX = re.compile(rf".+[\s_.(]({SPREAD.pattern})\)?", re.IGNORECASE)
 
 

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from parity.datasets.tables import names
+from parity.datasets.tables.doubts import doubt_direction, doubt_scales
 from parity.datasets.tables.layout import Layout, Roles, assign_roles
 from parity.datasets.tables.names import listed, quoted
 from parity.datasets.tables.numbers import parse_numbers
@@ -66,7 +67,10 @@ def _scores(table: Sheet, layout: Layout) -> tuple[pd.DataFrame, list[str]]:
     for column, other in (("dataset", "method"), ("method", "dataset")):
         _merge_spellings(runs, column, other, notices)
     _refuse_mixed_repeats(table, roles, runs)
-    return _average_repeats(runs, notices), notices
+    scores = _average_repeats(runs, notices)
+    if not layout.lower_is_better:
+        notices += doubt_direction([table.header[at] for at in roles.values])
+    return scores, notices + doubt_scales(scores)
 
 
 def _without_summary_rows(table: Sheet, roles: Roles, layout: Layout, notices: list[str]) -> Sheet:
