@@ -31,5 +31,5 @@ def test_errors_ranked_as_if_higher_were_better_are_pointed_out(tmp_path, text):
 
 
 def test_metrics_are_never_taken_for_methods(tmp_path):
-    with pytest.raises(InputError, match="differ in the column .metric"):
+    with pytest.raises(InputError, match=r"differ in the column .metric"):
         read(tmp_path, "dataset,metric,rf,svm\na,acc,0.9,0.8\na,time,3,4\nb,acc,0.7,0.6\nb,time,5,6\n")
