@@ -83,7 +83,7 @@ def _unsplit_blocks(scores: Scores, ours: pd.DataFrame, published: pd.DataFrame)
             f"{np.nanmedian(sizes):.1f} points from the published ones, and at most {np.nanmax(sizes):.1f}. "
             f"Of these {np.isfinite(sizes).sum()} published cells, {len(dots[False].x)} cannot have come "
             "from the published test sets: no whole number of right answers on those sets rounds to them. "
-            "They were scored on other rows. The remaining gaps are open: the original seeds, versions and "
+            "They were scored some other way. The remaining gaps are open: the original seeds, versions and "
             "rules for ties are unknown, and the printed grids may not be those that ran."
         ),
         Figure(

@@ -89,8 +89,8 @@ class Estimate:
 
     def __str__(self) -> str:
         if self.low is None:
-            return f"{self.mean:+.1f} points (too few data sets for an interval)"
-        return f"{self.mean:+.1f} points (95% interval {self.low:+.1f} to {self.high:+.1f})"
+            return f"{self.mean:+z.1f} points (too few data sets for an interval)"
+        return f"{self.mean:+z.1f} points (95% interval {self.low:+z.1f} to {self.high:+z.1f})"
 
 
 def estimate(differences: pd.Series) -> Estimate:
