@@ -1,5 +1,5 @@
 # An activated shell often has conda or mamba only as a function, with the program in a variable.
-CONDA ?= $(firstword $(shell command -v micromamba; command -v mamba; command -v conda) $(MAMBA_EXE) $(CONDA_EXE))
+CONDA ?= $(firstword $(shell command -v micromamba || command -v mamba || command -v conda || true) $(MAMBA_EXE) $(CONDA_EXE))
 PYTHON := .conda/bin/python
 BUILT := .conda/.built
 export PATH := $(CURDIR)/.conda/bin:$(PATH)
