@@ -41,6 +41,11 @@ def judge_forests(scores: Scores) -> tuple[bool | None, str]:
         )
         + f", so it {answer}."
     )
+    # Many split sets rest on a mended scale, so a lead must not owe itself to them unnoticed.
+    unsplit = table[table.index.isin(scores.unsplit)]
+    if 0 < len(unsplit) < len(table):
+        alone = " and ".join(str(estimate(unsplit[forest] - unsplit[rival])) for rival in rivals)
+        evidence += f" On the {len(unsplit)} unsplit sets alone, the differences are {alone}."
     return (None if any(lead.low is None for lead in leads.values()) else not ahead), evidence
 
 
