@@ -13,9 +13,9 @@ Rows = np.ndarray | pd.DataFrame
 class Problem:
     """Rows to learn from and rows to predict. Factors are categorical columns; classes are codes from 0."""
 
-    x: Rows
+    x: Rows  # type: ignore[valid-type]
     y: np.ndarray
-    x_new: Rows
+    x_new: Rows  # type: ignore[valid-type]
 
     def checksum(self) -> str:
         """What `rows_checksum` in r_scripts/session.R gives for the same training rows."""

@@ -94,7 +94,7 @@ def _check(classifier: Classifier) -> Check:
 
 
 def _over_finished(scores: Scores, check: Check, cells: list[Cell]) -> Comparison:
-    """A data set on which any task did not finish is left out, and the verdict says so."""
+    """A data set on which any task did not finish is left out. The rest can show a difference, but no agreement."""
     unfinished = {cell.data_set.name: cell for cell in cells if not scores.both(cell)}
     kept = [cell for cell in cells if cell.data_set.name not in unfinished]
     tasks = [cell.task_name(engine) for cell in unfinished.values() for engine in cell.engines]
@@ -115,7 +115,8 @@ def _over_finished(scores: Scores, check: Check, cells: list[Cell]) -> Compariso
     if not unfinished:
         return comparison
     detail = f"{comparison.detail} Left out as unfinished: {', '.join(unfinished)}. {reason}"
-    return msgspec.structs.replace(comparison, detail=detail)
+    verdict = Verdict.INCONCLUSIVE if comparison.passed else comparison.verdict
+    return msgspec.structs.replace(comparison, verdict=verdict, detail=detail)
 
 
 def _answers(value: Value) -> np.ndarray:
