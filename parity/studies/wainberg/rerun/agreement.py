@@ -94,7 +94,7 @@ def _check(classifier: Classifier) -> Check:
 
 
 def _over_finished(scores: Scores, check: Check, cells: list[Cell]) -> Comparison:
-    """A data set on which any task did not finish is left out. The rest can show a difference, but no agreement."""
+    """A data set with an unfinished task is left out. The rest can show a difference, but no agreement."""
     unfinished = {cell.data_set.name: cell for cell in cells if not scores.both(cell)}
     kept = [cell for cell in cells if cell.data_set.name not in unfinished]
     tasks = [cell.task_name(engine) for cell in unfinished.values() for engine in cell.engines]
