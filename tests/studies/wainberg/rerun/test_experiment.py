@@ -85,6 +85,7 @@ def test_a_fit_that_fails_on_one_side_is_a_difference_and_is_listed(values):
 def test_an_unfinished_task_is_named_in_the_verdict(values):
     del values[f"{CELL}/r"]
     judgement = RERUN.judge(QUICK, Outcomes(values, failed={f"{CELL}/r": "R crashed"}))
+    assert verdicts(judgement)["svm_C"] == Verdict.INCONCLUSIVE
     assert "Left out as unfinished: wine-1." in judgement.comparisons[2].detail
 
 
