@@ -1,7 +1,7 @@
 """Synthetic populations, the benchmark's files and users' tables."""
 
 from parity.datasets.binary import clouds, find_centroids, ones_mod, random_labels
-from parity.datasets.plane import grid, squares
+from parity.datasets.plane import grid_points, squares
 from parity.datasets.population import Population
 from parity.datasets.random_network import RandomMLP, random_mlp
 
@@ -10,7 +10,7 @@ __all__ = [
     "RandomMLP",
     "clouds",
     "find_centroids",
-    "grid",
+    "grid_points",
     "ones_mod",
     "random_labels",
     "random_mlp",

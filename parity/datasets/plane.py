@@ -8,7 +8,7 @@ from parity.errors import InputError
 BACKGROUND = 2
 
 
-def grid(side: int = 41) -> np.ndarray:
+def grid_points(side: int = 41) -> np.ndarray:
     """`side` by `side` points from (0, 0) to (1, 1), bottom row first."""
     require_count("side", side, 2, 2000)
     return np.column_stack([axis.ravel() for axis in np.meshgrid(*[np.linspace(0, 1, side)] * 2)])
@@ -21,7 +21,7 @@ def squares(
 
     With `shrink`, their sides fall evenly from `size` towards zero, so that later ones add finer detail.
     """
-    points = grid(side)
+    points = grid_points(side)
     return Population(points, paint_squares(points, draw_squares(count, size, shrink, classes, seed)))
 
 

@@ -3,7 +3,7 @@ from math import comb
 import numpy as np
 import pytest
 
-from parity.datasets import clouds, find_centroids, grid, ones_mod, random_labels, random_mlp, squares
+from parity.datasets import clouds, find_centroids, grid_points, ones_mod, random_labels, random_mlp, squares
 from parity.datasets.binary import all_vectors, distances
 from parity.errors import InputError
 
@@ -38,7 +38,7 @@ def test_a_grid_without_squares_is_all_class_two():
     assert set(squares(200, shrink=True).y) == {1, 2, 3, 4}
 
 
-@pytest.mark.parametrize("x", [grid(21), all_vectors(7)], ids=["numeric", "binary"])
+@pytest.mark.parametrize("x", [grid_points(21), all_vectors(7)], ids=["numeric", "binary"])
 def test_a_random_network_is_balanced_and_its_ranks_cover_the_classes(x):
     network = random_mlp(x, seed=3)
     assert network.outputs(x).mean(axis=0) == pytest.approx(0, abs=1e-6)
@@ -49,7 +49,7 @@ def test_a_random_network_is_balanced_and_its_ranks_cover_the_classes(x):
 
 
 def test_suppressed_classes_are_left_out_and_outputs_can_be_graded():
-    x = grid(21)
+    x = grid_points(21)
     network = random_mlp(x, hidden=(3,), classes=4, sd=2)
     kept = network.population(x, suppress=[1])
     assert 0 < len(kept) == (network.labels(x) != 1).sum() < len(x)
@@ -63,8 +63,8 @@ def test_suppressed_classes_are_left_out_and_outputs_can_be_graded():
         (lambda: clouds([[0, 2]]), "zeros and ones"),
         (lambda: ones_mod(64), "from 1 to 22"),
         (lambda: squares(size=0), "size must be"),
-        (lambda: random_mlp(grid(5)).labels(grid(5), rank=6), "rank must be"),
-        (lambda: random_mlp(grid(5)).outputs(all_vectors(3)), "3 columns"),
+        (lambda: random_mlp(grid_points(5)).labels(grid_points(5), rank=6), "rank must be"),
+        (lambda: random_mlp(grid_points(5)).outputs(all_vectors(3)), "3 columns"),
     ],
 )
 def test_bad_arguments_name_their_cause(make, cause):

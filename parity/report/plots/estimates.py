@@ -65,9 +65,9 @@ def draw_ranks(panel: RankDiagram, places: range | None = None) -> Figure:
     axes.set_xlim(every.min() - 1.2 * half, every.max() + 1.2 * half)
     if part:
         # The same margins on every page, so that the pages share one scale.
-        figure.set_layout_engine("none")
         height = figure.get_figheight()
-        figure.subplots_adjust(left=0.53, right=0.97, bottom=0.7 / height, top=1 - 0.55 / height)
+        axes.set_position((0.53, 0.7 / height, 0.44, 1 - 1.25 / height))
+        figure.set_layout_engine("none")
         axes.tick_params(top=True, labeltop=True)
     return figure
 

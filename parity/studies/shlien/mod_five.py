@@ -3,7 +3,7 @@
 import numpy as np
 
 from parity.datasets.binary import ones_mod
-from parity.datasets.plane import grid
+from parity.datasets.plane import grid_points
 from parity.results import Block, Figure
 from parity.running.experiments import Settings
 from parity.running.tasks import Value, derive_seed
@@ -49,7 +49,7 @@ def _figure_4(settings: Settings) -> list[Part]:
 
     centres = np.random.default_rng(derive_seed(settings.seed, "fig4")).random((5, 2))
     compared = [Compared("maps", "The class of every point", ["regular", "irregular"])]
-    arguments = {"points": grid(32), "centres": centres}
+    arguments = {"points": grid_points(32), "centres": centres}
     return [Twins("maps", "shlien.R", python_side.regular_and_irregular, arguments, compared, present)]
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from parity.datasets.plane import grid
+from parity.datasets.plane import grid_points
 from parity.datasets.random_network import draw_weights
 from parity.results import Block, Figure
 from parity.results.panels import Network
@@ -14,7 +14,7 @@ from parity.studies.shlien import python_side
 from parity.studies.shlien.scale import STUDY
 from parity.verdicts import Tolerance
 
-POINTS = grid(41)
+POINTS = grid_points(41)
 LAYERS = (2, 4, 6, 5)
 NETWORKS = 4
 SUPPRESSED = (1, 2)

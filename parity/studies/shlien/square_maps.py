@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from parity.datasets.plane import draw_squares, grid, squares
+from parity.datasets.plane import draw_squares, grid_points, squares
 from parity.results import Block, Figure
 from parity.running.experiments import Settings
 from parity.running.tasks import Value, derive_seed
@@ -35,7 +35,7 @@ def _samples_figure(settings: Settings, number: int, count: int) -> Part:
         return [Figure(f"Figure {number}. Training sets from {count} squares", side_by_side(titles, *maps))]
 
     name = f"{count}-squares"
-    arguments = {"points": grid(SIDE), "squares": draw_squares(**design), "samples": samples}
+    arguments = {"points": grid_points(SIDE), "squares": draw_squares(**design), "samples": samples}
     compared = [Compared(name, f"{count} squares: every point's class", ["parent", "samples", "points"])]
     return Twins(name, "shlien.R", python_side.paint_squares, arguments, compared, present)
 
