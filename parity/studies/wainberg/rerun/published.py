@@ -1,4 +1,4 @@
-"""Our cells against the published ones."""
+"""Our cells against the published ones. Those have no licence, so only their statistics are shown."""
 
 import numpy as np
 import pandas as pd
@@ -7,10 +7,10 @@ from parity.datasets.benchmark import DataSet, results_path
 from parity.errors import MissingDataError
 from parity.results import Block, Figure, Table, Text
 from parity.results.document import Cell as TableCell
-from parity.results.panels import Dots, Scatter
+from parity.results.panels import Interval, Intervals
 from parity.studies.wainberg.rerun.cells import UNMENDED
 from parity.studies.wainberg.rerun.protocols import PUBLISHED
-from parity.studies.wainberg.rerun.scores import Scores, estimate, number
+from parity.studies.wainberg.rerun.scores import ROLES, Scores, estimate, number
 
 # The published cells have one decimal.
 ROUNDING = 0.05 + 1e-9
@@ -40,17 +40,14 @@ def _unsplit_blocks(scores: Scores, ours: pd.DataFrame, published: pd.DataFrame)
         return []
     tested = {case.name: _test_rows(case.data_set) for case in scores.cases}
     rows: list[list[TableCell]] = []
-    dots = {
-        True: Dots("possible on the published test sets", "r", [], []),
-        False: Dots("impossible on them", "control", [], []),
-    }
+    means: list[Interval] = []
+    impossible = 0
     for name in gaps:
         gap = gaps[name].dropna()
         possible = [attainable(published.at[each, name], tested[each]) for each in gap.index]
-        for each, is_possible in zip(gap.index, possible, strict=True):
-            dots[is_possible].x.append(published.at[each, name])
-            dots[is_possible].y.append(round(ours.at[each, name], 1))
+        impossible += possible.count(False)
         mean, size = estimate(gap), gap.abs()
+        means.append(mean.interval(name, ROLES[scores.engines[0]]))
         rows.append(
             [
                 name,
@@ -76,19 +73,18 @@ def _unsplit_blocks(scores: Scores, ours: pd.DataFrame, published: pd.DataFrame)
     ]
     formats = {**dict.fromkeys(columns[2:5], "+.1f"), **dict.fromkeys(columns[5:7], ".1f")}
     sizes = gaps.abs().to_numpy()
-    series = [each for each in dots.values() if each.x]
     return [
         Text(
             f"Under the published protocol, our cells in {scores.engines[0]} lie a median of "
             f"{np.nanmedian(sizes):.1f} points from the published ones, and at most {np.nanmax(sizes):.1f}. "
-            f"Of these {np.isfinite(sizes).sum()} published cells, {len(dots[False].x)} cannot have come "
+            f"Of these {np.isfinite(sizes).sum()} published cells, {impossible} cannot have come "
             "from the published test sets: no whole number of right answers on those sets rounds to them. "
             "They were scored some other way. The remaining gaps are open: the original seeds, versions and "
             "rules for ties are unknown, and the printed grids may not be those that ran."
         ),
         Figure(
-            "Our accuracy against the published one, on the unsplit data sets.",
-            [Scatter("Each classifier on each data set", "published, %", "ours, %", series)],
+            "Our accuracy minus the published one: means over the unsplit data sets, with 95% intervals.",
+            [Intervals("Ours against the published cells", "ours − published, points", means)],
         ),
         Table(
             "published",
