@@ -15,6 +15,9 @@ RUNNING <- c(
 # Their arguments are code that is looked at, and not run.
 QUOTING <- c("quote", "bquote", "substitute", "expression", "alist", "library", "require")
 COLLECTING <- c("list", "c", "data.frame", "tibble", "cbind")
+# The first characters of operators. The arguments of the second kind are kept, as those of a function are.
+SIGNS <- c("+", "-", "*", "/", "^", "<", ">", "=", "!", "&", "|", "?", "$", "@", "(", "{")
+INDEXING <- c("[", "~", ":")
 SYNTAX <- c("{", "(", "|>", "%>%", "::", ":::", "while", "repeat")
 
 call_name <- function(code) {
@@ -63,7 +66,7 @@ facts_of <- function(code, line_of, own_only = FALSE) {
   add <- function(field, value) found[[field]] <<- c(found[[field]], value)
 
   add_call <- function(name, package, code = NULL) {
-    places <- if (grepl("^[[:alpha:].[~:]", name)) argument_places(code)
+    places <- if (!substr(name, 1, 1) %in% c(SIGNS, "%")) argument_places(code)
     arguments <- lapply(places, function(at) {
       given <- code[[at]]
       list(name = c(names(code)[at], "")[1], code = one_line(given), literal = literal_of(given), call = call_name(given))
@@ -88,7 +91,7 @@ facts_of <- function(code, line_of, own_only = FALSE) {
       add_call(name, as.character(code[[1]][[2]]), code)
     } else {
       if (nzchar(name) && !name %in% SYNTAX) add_call(name, "", code)
-      if (!nzchar(name) || grepl("^[[:alpha:].%]", name)) walk(code[[1]])
+      if (!substr(name, 1, 1) %in% c(SIGNS, INDEXING)) walk(code[[1]])
     }
     for (at in if (!name %in% QUOTING) argument_places(code)) {
       argument <- code[[at]]

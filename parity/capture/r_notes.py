@@ -1,5 +1,7 @@
 """The log that r_scripts/trace/ writes, as the notes that the Python probes write."""
 
+import io
+import mmap
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
@@ -16,15 +18,9 @@ from parity.values.times import in_pandas_types
 Note = dict[str, Any]
 
 
-def read_r_notes(log: bytes) -> Iterator[Note]:
+def read_r_notes(log: io.BufferedReader) -> Iterator[Note]:
     contents: dict[int, RValue] = {}
-    offset = 0
-    while offset < len(log):
-        try:
-            note, offset = unserialize(log, offset)
-        except (InputError, ValueError):
-            # R was stopped as it wrote.
-            return
+    for note in _unserialized(log):
         fields = dict(note.items())
         kind = _text(fields["kind"])
         if kind == "content":
@@ -35,6 +31,20 @@ def read_r_notes(log: bytes) -> Iterator[Note]:
                 for name, field in fields.items()
                 if field and name != "kind"
             }
+
+
+def _unserialized(log: io.BufferedReader) -> Iterator[RValue]:
+    if not log.peek(1):
+        return
+    # It holds whole tables, which reading it would copy once more.
+    data, offset = memoryview(mmap.mmap(log.fileno(), 0, access=mmap.ACCESS_READ)), 0
+    while offset < len(data):
+        try:
+            notes, offset = unserialize(data, offset)
+        except InputError:
+            # R was stopped as it wrote.
+            return
+        yield from (note for _, note in notes.items())
 
 
 def statement_of(facts: RObject) -> Note:

@@ -152,7 +152,7 @@ def _read_notes(recording: Recording, notes: Path, folder: Path) -> Note:
     (notes / "log").touch()
     output = (notes / "stdout").read_bytes()
     with (notes / "log").open("rb") as log:
-        read = read_r_notes(log.read()) if recording.language == "R" else read_python_notes(log)
+        read = read_r_notes(log) if recording.language == "R" else read_python_notes(log)
         end = add_notes(recording, read, output, folder)
     recording.variables, recording.secrets = end.get("variables", []), end.get("secrets", {})
     recording.packages = _r_packages(recording, end) if recording.language == "R" else end.get("versions", {})

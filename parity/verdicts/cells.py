@@ -1,7 +1,8 @@
 """Two flat columns, cell by cell. Numbers, times and labels each have their own way of being equal."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
+from functools import cached_property
 from numbers import Integral, Real
 from typing import Any, Literal
 
@@ -39,11 +40,19 @@ class Cells:
         gaps = tolerance.allowed(self.r if is_finite.all() else np.where(is_finite, self.r, 0.0))
         return gaps if self.is_label is False else np.where(self.is_label, 0.0, gaps)
 
-    def agree(self, tolerance: Tolerance, python: np.ndarray | None = None) -> np.ndarray:
-        python = self.python if python is None else python
+    @cached_property
+    def distances(self) -> np.ndarray:
+        """NaN where either is missing, and 0 between equal infinities."""
         with np.errstate(all="ignore"):
-            close = np.abs(python - self.r) <= self.allowed(tolerance)
-        return close | (self.r == python) | (np.isnan(self.r) & np.isnan(python))
+            gaps = self.python - self.r
+        gaps[np.isinf(self.r) & (self.r == self.python)] = 0.0
+        return np.abs(gaps, out=gaps)
+
+    def agree(self, tolerance: Tolerance, python: np.ndarray | None = None) -> np.ndarray:
+        if python is not None:
+            return replace(self, python=python).agree(tolerance)
+        close = self.distances <= self.allowed(tolerance)
+        return close | (self.r == self.python) | (np.isnan(self.r) & np.isnan(self.python))
 
 
 def is_same(cells: Cells) -> bool:
@@ -54,7 +63,8 @@ def is_same(cells: Cells) -> bool:
 
 def are_whole(numbers: np.ndarray) -> bool:
     """Those that are missing or infinite count as whole."""
-    return not (np.floor(numbers) < numbers).any()
+    # The first few rule out most columns.
+    return not any((np.floor(each) < each).any() for each in (numbers[:20], numbers))
 
 
 def is_number(value: Any) -> bool:

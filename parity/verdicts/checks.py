@@ -31,13 +31,13 @@ class Tolerance:
             raise InputError("A tolerance must be a finite number, zero or more.")
 
     def allowed(self, r: np.ndarray) -> np.ndarray:
-        gap = self.relative * np.abs(r)
+        gap = np.abs(r) * self.relative
         # Columns may be long, so terms that change nothing are passed over.
         if self.cap < math.inf:
             gap = np.minimum(gap, self.cap)
         if self.absolute:
             gap = gap + self.absolute
-        if self.at_zero:
+        if self.at_zero and not np.all(r):
             gap = gap + self.at_zero * (r == 0)
         return gap if self.slack is None else gap + self.slack
 

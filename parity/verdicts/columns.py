@@ -1,5 +1,6 @@
 """The verdict on one pair of arrays, as a short summary: the arrays may be large, and the pairs many."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -16,6 +17,9 @@ from parity.verdicts.checks import IDENTICAL, Tolerance, finite_or_none, gap_ord
 from parity.verdicts.exact import POINTS_KEPT
 from parity.verdicts.standards import RELABELLING, SIGN, Standard
 from parity.verdicts.table_causes import explain_table
+
+_START = 10_000
+_SAMPLE_STEP = 101
 
 
 @dataclass(frozen=True)
@@ -69,19 +73,19 @@ def summarise(
     cells = line_up(r, python)
     cells, summary.up_to = _use_freedom(cells, standard, pair.r.shape)
     agrees, present = cells.agree(standard.tolerance), ~(np.isnan(cells.r) & np.isnan(cells.python))
-    is_label = np.broadcast_to(cells.is_label, agrees.shape)
+    is_label = np.full(agrees.shape, cells.is_label)
     unequal = is_label & ~agrees
-    summary.identical = not summary.up_to and bool((cells.r == cells.python)[present].all())
+    summary.identical = not summary.up_to and not (present & (cells.r != cells.python)).any()
     if not summary.up_to:
         unequal[unequal_integers(r, python, cells, standard.for_integers, agrees & ~is_label)] = True
         # Integers beyond a double's digits can differ, within the tolerance, where their doubles do not.
         summary.identical = summary.identical and not len(
             unequal_integers(r, python, cells, IDENTICAL, ~is_label)
         )
-    summary.labels, summary.numbers = int((present & is_label).sum()), int((present & ~is_label).sum())
-    summary.unequal, summary.outside = int(unequal.sum()), int((~agrees & ~is_label).sum())
-    summary.first_wrong = np.flatnonzero(unequal | ~agrees)[:POINTS_KEPT].tolist()
-    for at in np.flatnonzero(unequal)[:POINTS_KEPT]:
+    summary.labels, summary.numbers = _count(present & is_label), _count(present & ~is_label)
+    summary.unequal, summary.outside = _count(unequal), _count(~agrees & ~is_label)
+    summary.first_wrong = _first(unequal | ~agrees)
+    for at in _first(unequal):
         cells_shown = f"R {shown(r[at])}", f"Python {shown(python[at])}"
         if normalize("NFC", shown(r[at])) == normalize("NFC", shown(python[at])):
             # An accent may be a character of its own, which no screen shows.
@@ -97,6 +101,16 @@ def summarise(
     elif summary.differing and explains:
         summary.cause = explain_cells(cells, standard.tolerance, clues)
     return summary
+
+
+def _count(chosen: np.ndarray) -> int:
+    return int(np.count_nonzero(chosen))
+
+
+def _first(chosen: np.ndarray) -> list[int]:
+    """The first positions. Where many are chosen, the start of a long column has enough."""
+    found = np.flatnonzero(chosen[:_START])
+    return (found if len(found) >= POINTS_KEPT else np.flatnonzero(chosen))[:POINTS_KEPT].tolist()
 
 
 def _label(pair: Pair, at: Any) -> str:
@@ -138,44 +152,49 @@ def _note_numbers(
     counted: np.ndarray,
     shows_agreeing: bool = True,
 ) -> None:
+    size = cells.distances
+    finite = size if counted.all() else size[counted]
+    if not np.isfinite(finite.max(initial=0)):
+        finite = finite[np.isfinite(finite)]
+    summary.largest_gap = float(finite.max()) if len(finite) else None
+    wrong = counted & ~agrees
+    candidates = wrong if _count(wrong) >= POINTS_KEPT or not shows_agreeing else counted
+    if not candidates.any():
+        return
+    allowed = cells.allowed(tolerance)
     with np.errstate(all="ignore"):
-        gap, allowed = (
-            np.where(cells.r == cells.python, 0.0, cells.python - cells.r),
-            cells.allowed(tolerance),
-        )
-        size = np.abs(gap)
-        # fmax makes 0 of NaN.
-        excess = np.fmax(size / allowed, 0.0)
-    finite = counted & np.isfinite(size)
-    summary.largest_gap = float(size.max(initial=0, where=finite)) if finite.any() else None
-    # Disagreements first, and among them a value that one side lacks.
-    lacking = np.flatnonzero(counted & np.isnan(gap))[:POINTS_KEPT]
-    candidates = (
-        np.flatnonzero(counted & ~agrees)
-        if (counted & ~agrees).sum() >= POINTS_KEPT or not shows_agreeing
-        else np.flatnonzero(counted)
-    )
-    if len(candidates) > 2 * POINTS_KEPT:
-        widest = (
-            np.argpartition(-np.fmax(each[candidates], 0.0), POINTS_KEPT)[:POINTS_KEPT]
-            for each in (excess, size)
-        )
-        candidates = np.union1d(lacking, candidates[np.concatenate(list(widest))])
-    for at in candidates.tolist():
-        values = cells.r[at], cells.python[at], gap[at], allowed[at]
+        excess = size / allowed
+    if _count(candidates) > 2 * POINTS_KEPT:
+        lacking = _first(counted & np.isnan(size))
+        kept = sorted({*lacking, *_largest(excess, candidates), *_largest(size, candidates)})
+    else:
+        kept = np.flatnonzero(candidates).tolist()
+    for at in kept:
+        r, python = float(cells.r[at]), float(cells.python[at])
+        gap = 0.0 if r == python else python - r
         # Rounded, so that values which are all off by one factor come in the order of their gaps.
-        margins = float(f"{excess[at]:.3g}")
-        rank = float(not agrees[at]), float(np.isnan(gap[at])), margins, np.nan_to_num(size[at])
-        point = Point(
-            _label(pair, at), Verdict.EXACT if agrees[at] else Verdict.DIFFERENT, *map(finite_or_none, values)
-        )
-        words = "R {:.12g}, Python {:.12g}".format(*values).replace("nan", "missing")
-        if not np.isnan(gap[at]):
-            words += f", gap {gap[at]:.3g}, margin {allowed[at]:.3g}"
+        margins = float(f"{np.fmax(excess[at], 0.0):.3g}")
+        # Disagreements first, and among them a value that one side lacks.
+        rank = float(not agrees[at]), float(math.isnan(gap)), margins, np.nan_to_num(size[at])
+        verdict = Verdict.EXACT if agrees[at] else Verdict.DIFFERENT
+        point = Point(_label(pair, at), verdict, *map(finite_or_none, (r, python, gap, allowed[at])))
+        words = f"R {r:.12g}, Python {python:.12g}".replace("nan", "missing")
+        if not math.isnan(gap):
+            words += f", gap {gap:.3g}, margin {allowed[at]:.3g}"
         summary.worst_numbers.append(Ranked(rank, point, words))
     summary.worst_numbers.sort(key=lambda each: each.rank, reverse=True)
     summary.widest = widest_of(summary.worst_numbers)
     del summary.worst_numbers[POINTS_KEPT:]
+
+
+def _largest(values: np.ndarray, among: np.ndarray) -> list[int]:
+    """The positions of the largest, where NaN counts as 0. There must be more than are kept."""
+    # The largest of a sample rule out most of a long column.
+    sample = np.sort(np.fmax(values[::_SAMPLE_STEP][among[::_SAMPLE_STEP]], 0.0))
+    least = sample[-POINTS_KEPT] if len(sample) >= POINTS_KEPT else 0.0
+    positions = np.flatnonzero(among & (values >= least) if least else among)
+    order = np.argpartition(-np.fmax(values[positions], 0.0), POINTS_KEPT - 1)
+    return positions[order[:POINTS_KEPT]].tolist()
 
 
 def widest_of(entries: Iterable[Ranked | None]) -> Ranked | None:

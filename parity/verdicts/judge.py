@@ -12,7 +12,7 @@ from parity.verdicts import findings
 from parity.verdicts.aligner import Aligner
 from parity.verdicts.alignment import Alignment, Pair, Path, Place
 from parity.verdicts.causes import Clues
-from parity.verdicts.cells import doubles, holds_numbers
+from parity.verdicts.cells import are_whole, doubles, holds_numbers
 from parity.verdicts.checks import IDENTICAL, Check, Tolerance
 from parity.verdicts.columns import Summary, summarise
 from parity.verdicts.policy import Allowance, Policy
@@ -131,10 +131,8 @@ def _summarise(
 
 def _are_counts(r: np.ndarray, python: np.ndarray, policy: Policy) -> bool:
     """Whole numbers have no last digits to lose, also where a missing value has made doubles of them."""
-    # The first few rule out most columns.
-    for values in (r[:20], r, python):
-        known = values[np.isfinite(values)]
-        if (known != np.rint(known)).any() or (np.abs(known) >= _LARGEST_COUNT).any():
+    for values in (r, python):
+        if not are_whole(values) or (np.abs(values[np.isfinite(values)]) >= _LARGEST_COUNT).any():
             return False
     return not policy.literal or bool(np.isnan(r).any())
 

@@ -6,11 +6,13 @@ PRINTING_ROUNDS <- 1000L
 DETAIL_BYTES <- 100e6
 
 state <- new.env(parent = emptyenv())
-state$sites <- state$guards <- list()
-state$visits <- integer()
+state$guards <- list()
 # The statements and the calls that have begun and not ended, outermost first.
 state$open <- list()
-state$sites_written <- state$frames <- state$printed <- state$detail <- state$cut_short <- 0
+state$frames <- state$printed <- state$detail <- state$cut_short <- 0
+# These grow with the script. As parts of `state`, R would copy them at each change.
+sites <- unwritten <- list()
+visits <- integer()
 
 open_file <- file
 
@@ -26,23 +28,27 @@ is_ours <- function() identical(Sys.getpid(), state$process)
 
 size_of <- function(path) .Internal(file.info(path, FALSE))$size
 
+# Opening the log costs more than writing to it, so these wait for the next note, which is what uses them.
+WAITING <- c("statements", "piece", "ran")
+
 write_note <- function(note) {
   # Making it may write other notes.
   force(note)
+  unwritten[[length(unwritten) + 1L]] <<- note
+  if (note$kind %in% WAITING) return()
   connection <- open_file(state$log, "ab")
   on.exit(close(connection))
-  if (state$sites_written < length(state$sites)) {
-    new <- state$sites[(state$sites_written + 1):length(state$sites)]
-    serialize(list(kind = "statements", statements = new), connection, xdr = FALSE)
-    state$sites_written <- length(state$sites)
-  }
-  serialize(note, connection, xdr = FALSE)
+  serialize(unwritten, connection, xdr = FALSE)
+  unwritten <<- list()
 }
 
+# Only what the probes need is kept, as each full collection of garbage walks through it.
 add_site <- function(facts) {
-  site <- length(state$sites) + 1L
-  state$sites[[site]] <- facts
-  state$visits[site] <- 0L
+  write_note(list(kind = "statements", statements = list(facts)))
+  site <- length(sites) + 1L
+  called <- vapply(facts$calls, `[[`, "", "name")
+  sites[[site]] <<- c(facts[c("file", "line", "role", "reads", "assigns")], list(called = called))
+  visits[site] <<- 0L
   site
 }
 
@@ -50,7 +56,7 @@ write_event <- function(kind, site, name = "", ...) {
   calls <- unlist(lapply(state$open, `[[`, "site"))
   if (identical(calls[length(calls)], site)) calls <- calls[-length(calls)]
   frame <- if (length(state$open)) state$open[[length(state$open)]]$frame else 0
-  write_note(list(kind = kind, at = c(site, frame, state$visits[site], calls), name = name, ...))
+  write_note(list(kind = kind, at = c(site, frame, visits[site], calls), name = name, ...))
 }
 
 frame_of <- function(env) {
@@ -75,8 +81,8 @@ note_printed <- function(site) {
 }
 
 innermost_site <- function() {
-  sites <- unlist(lapply(state$open, `[[`, "site"))
-  if (length(sites)) sites[length(sites)] else state$top
+  running <- unlist(lapply(state$open, `[[`, "site"))
+  if (length(running)) running[length(running)] else state$top
 }
 
 generator <- function() {
@@ -90,22 +96,22 @@ announce <- function(facts) {
   writeLines(paste(facts$line, facts$file), connection)
 }
 
-wants_detail <- function(site) state$visits[site] <= ROUNDS && state$detail < DETAIL_BYTES
+wants_detail <- function(site) visits[site] <= ROUNDS && state$detail < DETAIL_BYTES
 
 begin <- function(site) {
   if (!is_ours()) return()
   env <- parent.frame()
   note_printed(innermost_site())
-  state$visits[site] <- state$visits[site] + 1L
+  visits[site] <<- visits[site] + 1L
   if (!length(state$open)) state$top <- site
   entry <- list(site = site, env = env, frame = frame_of(env), generator = generator(), cut_short = state$cut_short)
-  if (entry$frame == 0 && state$visits[site] == 1) announce(state$sites[[site]])
+  if (entry$frame == 0 && visits[site] == 1) announce(sites[[site]])
   push(entry, sys.nframe())
 }
 
 passed <- function(site) {
   if (!is_ours()) return()
-  state$visits[site] <- state$visits[site] + 1L
+  visits[site] <<- visits[site] + 1L
   if (wants_detail(site)) write_event("ran", site)
 }
 
@@ -114,12 +120,12 @@ end <- function(site, kept = NULL, is_top = FALSE) {
   if (!is_ours() || is.na(at)) return(invisible())
   state$open <- state$open[seq_len(at)]
   entry <- state$open[[at]]
-  facts <- state$sites[[site]]
+  facts <- sites[[site]]
   note_printed(site)
   # A loop's own statements say what it did, unless some of its rounds were not watched.
   if (facts$role != "loop" || entry$cut_short < state$cut_short) {
     drew <- if (generator() != entry$generator) entry$generator
-    if (state$visits[site] <= ROUNDS) write_event("ran", site, generator = drew)
+    if (visits[site] <= ROUNDS) write_event("ran", site, generator = drew)
     for (name in changed_names(facts, entry$env, at == 1)) note_variable(site, name, entry$env)
   }
   if (is_top && kept$visible) {
@@ -157,7 +163,7 @@ tap <- function(site, via) {
 
 stage <- function(site) {
   with_kept(function(kept) {
-    state$visits[site] <- state$visits[site] + 1L
+    visits[site] <<- visits[site] + 1L
     if (wants_detail(site)) write_event("passed", site, pieces = pieces_of(kept$value))
   })
 }
@@ -180,7 +186,7 @@ has_rounds_left <- function(guard) {
 enter_round <- function(site, guard) {
   if (!has_rounds_left(guard)) return(FALSE)
   passed(site)
-  for (name in state$sites[[site]]$assigns) note_variable(site, name, parent.frame())
+  for (name in sites[[site]]$assigns) note_variable(site, name, parent.frame())
   TRUE
 }
 
@@ -203,8 +209,7 @@ enter_function <- function(name, arguments, guard) {
 changed_names <- function(facts, env, is_top) {
   names <- facts$assigns
   if (length(state$delayed)) state$delayed <- setdiff(state$delayed, names)
-  called <- vapply(facts$calls, `[[`, "", "name")
-  if (any(called == ":=" | startsWith(called, "set"))) {
+  if (any(facts$called == ":=" | startsWith(facts$called, "set"))) {
     names <- c(names, Filter(function(name) is.list(value_in(name, env)), facts$reads))
   }
   if (is_top) {
@@ -229,7 +234,7 @@ value_in <- function(name, env) {
 }
 
 note_variable <- function(site, name, env) {
-  if (state$visits[site] > ROUNDS) return(state$cut_short <- state$cut_short + 1)
+  if (visits[site] > ROUNDS) return(state$cut_short <- state$cut_short + 1)
   is_outer <- !exists(name, env, inherits = FALSE)
   if (is_outer || identical(env, globalenv())) state$known <- union(state$known, name)
   value <- value_in(name, env)
@@ -251,7 +256,7 @@ finish <- function() {
       write_note(list(kind = "final", name = name, items = items_of(value, "final")))
     }
   }
-  called <- unique(unlist(lapply(state$sites, function(site) lapply(site$calls, `[[`, "name"))))
+  called <- unique(unlist(lapply(sites, `[[`, "called")))
   loaded <- loadedNamespaces()
   write_note(list(
     kind = "end", error = error$text, site = error$site, attached = .packages(), secrets = variables_asked_for(),

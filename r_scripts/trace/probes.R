@@ -67,10 +67,10 @@ at_lines <- function(place, srcref) {
   place
 }
 
-new_site <- function(code, place, role = "", own_only = TRUE) {
+new_site <- function(code, place, role = "", own_only = TRUE, ...) {
   line_of <- function(name) place$find_line(name, place$lines[1], place$lines[2], take = FALSE)
   facts <- facts_of(code, line_of, own_only)
-  add_site(c(list(file = place$file, line = place$lines[1], last_line = place$lines[2], role = role), facts))
+  add_site(c(list(file = place$file, line = place$lines[1], last_line = place$lines[2], role = role, ...), facts))
 }
 
 # Runs `code` and leaves its value and visibility in `state`, with no frame of its own.
@@ -211,7 +211,6 @@ staged <- function(code, own, name, place) {
     columns[[names(making)[at]]] <- new_site(making[[at]], place, "column")
   }
   place$lines <- c(first, max(first, if (length(columns)) place$lines[2]))
-  site <- new_site(own, place, "stage")
-  state$sites[[site]]$columns <- columns
+  site <- new_site(own, place, "stage", columns = columns)
   call("{", keeping(code), probe(stage, site))
 }

@@ -7,6 +7,7 @@ from typing import Any
 from .facts import FUNCTIONS, Facts, assigned_parts, called_name, facts_of, imported_names
 from .notebook import HELPERS, SUFFIXES, prepare
 
+Place = dict[str, Any]
 SLOTS = "__parity__"
 # What they are given is what the script shows.
 PRINTING = {"print", "pprint", "pp", "display", "tabulate", "write"}
@@ -18,6 +19,8 @@ _FORMATTING_METHODS = {
 }
 _MAKING_COLUMNS = {"assign", "with_columns", "select", "agg", "aggregate"}
 _COMPILING = ("jit", "vectorize", "script", "compile", "cfunc")
+# There is nothing to tap inside these.
+_CLOSED = (ast.Lambda, ast.arguments, ast.Name, ast.Constant, ast.expr_context, ast.operator)
 _SILENT = (ast.Pass, ast.Break, ast.Continue, ast.Global, ast.Nonlocal, ast.Raise, ast.Import, ast.ImportFrom)
 
 
@@ -39,32 +42,33 @@ class Rewriter:
         given = ((each.args[0].id, each) for each in calls if isinstance(each.args[0], ast.Name))
         defined = {each.name for each in nodes if isinstance(each, FUNCTIONS)}
         self._compiled = {name for name, call in given if name in defined and self._is_compiler(call)}
-        if self._file.lower().endswith(SUFFIXES):
+        is_notebook = self._file.lower().endswith(SUFFIXES)
+        if is_notebook:
             self._displayed = prepare(module)
         if is_main and module.body:
             self._entries = _entry_points(module.body[-1])
         module.body = self._block(module.body, "", announces=is_main)
-        return ast.fix_missing_locations(module)
+        # Probes get their places as they are made, which is much quicker.
+        return ast.fix_missing_locations(module) if is_notebook else module
 
     def _site(self, nodes: Sequence[ast.AST], lines: tuple[int, int | None], role: str, **more: Any) -> int:
         place = {"file": self._file, "line": lines[0], "last_line": lines[1] or lines[0], "role": role}
         return self._add_site({**place, **facts_of(nodes, self.imports), **more})
 
-    def _slot(self, *arguments: Any) -> ast.expr:
-        number = ast.Constant(self._add_slot(*arguments))
-        return ast.Subscript(ast.Name(SLOTS, ast.Load()), number, ast.Load())
+    def _slot(self, place: Place, *arguments: Any) -> ast.expr:
+        number = ast.Constant(self._add_slot(*arguments), **place)
+        return ast.Subscript(ast.Name(SLOTS, ast.Load(), **place), number, ast.Load(), **place)
 
     def _probe(self, at: ast.stmt, *arguments: Any) -> ast.stmt:
-        slot = self._slot(*arguments)
-        probe = ast.If(slot, [ast.Expr(ast.Call(slot, [], []))], [])
-        probe.lineno = probe.end_lineno = at.lineno
-        probe.col_offset = probe.end_col_offset = 0
-        return probe
+        place: Place = {"lineno": at.lineno, "end_lineno": at.lineno, "col_offset": 0, "end_col_offset": 0}
+        slot = self._slot(place, *arguments)
+        return ast.If(slot, [ast.Expr(ast.Call(slot, [], [], **place), **place)], [], **place)
 
     def _tap(self, node: ast.expr, *arguments: Any) -> ast.expr:
         if isinstance(node, ast.Constant | ast.Starred | ast.JoinedStr):
             return node
-        return ast.copy_location(ast.Call(self._slot(*arguments), [node], []), node)
+        place = {name: getattr(node, name) for name in node._attributes}
+        return ast.Call(self._slot(place, *arguments), [node], [], **place)
 
     def _block(self, body: list[ast.stmt], role: str, announces: bool = False) -> list[ast.stmt]:
         probed: list[ast.stmt] = []
@@ -145,7 +149,7 @@ class Rewriter:
 
     def _expressions(self, node: ast.AST, site: int, in_chain: bool = False) -> Any:
         """Taps what is shown, and the stages of a chain of methods, from the inside out."""
-        if isinstance(node, ast.Lambda | ast.arguments):
+        if isinstance(node, _CLOSED):
             return node
         name, method = called_name(node), getattr(node, "func", None)
         receiver = method.value if isinstance(method, ast.Attribute) else None

@@ -2,11 +2,11 @@
 
 import functools
 import inspect
+import operator
 import os
 import pickle
 import sys
 import threading
-import typing
 import warnings
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -21,25 +21,27 @@ from .packing import is_a, is_flat, is_scalar, is_table
 from .rewriting import PRINTING
 
 _TAPS = ("shown", "passed", "returned")
-# Gives its argument back, and unpickles anywhere.
-_UNWATCHED = functools.partial(typing.cast, None)
+# Gives its argument back as the default, with no frame of Python's, and unpickles anywhere.
+_UNWATCHED = functools.partial({}.get, None)
 # They change nothing that they are given.
 _LOOKING = {*PRINTING, "len", "round", "format", "str", "float", "int"}
 _READING_LOCALS = frozenset(("locals", "vars", "exec", "eval"))
 
 
-class Slots(list[Any]):
-    def __init__(self) -> None:
-        self.unwatched: list[Any] = []
+class Probe(functools.partial[Any]):
+    """What a slot holds while it is watched, and then `unwatched`."""
+
+    unwatched: Any
 
     def __reduce__(self) -> Any:
         """A function that is sent to another process takes its globals along, and is not watched there."""
-        return list, (self.unwatched,)
+        return operator.getitem, ([self.unwatched], 0)
 
 
 class Watcher:
     def __init__(self, notes: str, adapt: Callable[[Any], Any]) -> None:
-        self.slots = Slots()
+        # A plain list, which Python indexes several times as fast as one of a subclass.
+        self.slots: list[Any] = []
         self._log = open(f"{notes}/log", "ab")  # noqa: SIM115
         self._announcing = open(f"{notes}/running", "ab", buffering=0)  # noqa: SIM115
         self._noter = Noter(self.write, adapt)
@@ -83,8 +85,8 @@ class Watcher:
                     self._cut_short += 1
             return value[0] if value else None
 
-        self.slots.append(run)
-        self.slots.unwatched.append(unwatched)
+        self.slots.append(Probe(run))
+        self.slots[number].unwatched = unwatched
         return number
 
     def write(self, note: dict[str, Any]) -> None:
@@ -180,8 +182,9 @@ class Watcher:
         self._event("ran", frame, site, generator=self._moved_generator(read, assigned))
         changed = _changed_in_place(facts, read) | assigned
         # Other names for what was changed, such as a table that a loop reached through a list.
-        for name, value in list(own.items()) if any(name in read for name in changed) else ():
-            if name not in changed and any(_overlap(value, read.get(each)) for each in changed):
+        edited = [read[name] for name in changed if name in read and not is_scalar(read[name])]
+        for name, value in list(own.items()) if edited else ():
+            if name not in changed and _overlaps(value, edited):
                 changed[name] = value
         named = {*facts["texts"], *facts["fields"]} if parts is None else parts
         for name, value in changed.items():
@@ -246,7 +249,8 @@ def _changed_in_place(facts: Facts, read: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in read.items() if name in receivers and not is_scalar(value)}
 
 
-def _overlap(value: Any, other: Any) -> bool:
-    if is_a(other, "numpy", "ndarray") and is_a(value, "numpy", "ndarray"):
-        return bool(sys.modules["numpy"].may_share_memory(value, other))
-    return value is other and not is_scalar(value)
+def _overlaps(value: Any, others: list[Any]) -> bool:
+    if is_a(value, "numpy", "ndarray"):
+        arrays = (each for each in others if is_a(each, "numpy", "ndarray"))
+        return any(sys.modules["numpy"].may_share_memory(value, each) for each in arrays)
+    return id(value) in map(id, others)

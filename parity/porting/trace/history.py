@@ -90,6 +90,8 @@ class History:
     def tolerance(self, r: np.ndarray) -> Tolerance | None:
         """What is allowed beyond the default, value by value."""
         relative, own = self._fits
+        if not relative and _SUMMING.isdisjoint(call.name for call in self.calls):
+            return None
         size = np.where(np.isfinite(r), np.abs(r), 0.0)
         slack, reasons = np.zeros(len(r)), []
         if relative:

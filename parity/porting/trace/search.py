@@ -107,7 +107,8 @@ def _marks(value: Value | None) -> Iterator[tuple[object, ...]]:
         yield "rows", len(column)
         if column.dtype.kind in "iuf":
             numbers = np.abs(doubles(column))
-            totals.append(float(numbers.sum(where=np.isfinite(numbers))))
+            total = float(numbers.sum())
+            totals.append(total if np.isfinite(total) else float(numbers[np.isfinite(numbers)].sum()))
     for total in (*totals, sum(totals)) if totals else ():
         yield "total", f"{total:.3g}"
         yield "total", f"{total:.8g}"
