@@ -17,13 +17,12 @@ import numpy as np
 from sklearn.datasets import load_digits, make_classification, make_friedman1
 from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 
-from benchmarks.measure import Measurement, measure, processor
+from benchmarks.measure import ROUNDS, Measurement, measure, processor
 from parity import ReplayForest, ReplayForestRegressor, r
 from parity.datasets.benchmark import present_sets, read_set
 from parity.replay.forest.classification.preparing import class_weights
 
 TREES = 100
-ROUNDS = 3
 ENGINES = ("R", "scikit-learn", "ranger", "ours")
 SCRIPT = str(Path(__file__).with_suffix(".R").resolve())
 FLOOR = 6.0

@@ -12,6 +12,9 @@ from typing import Any
 
 from threadpoolctl import threadpool_limits
 
+# Where things take turns, the median of this many rounds counts.
+ROUNDS = 3
+
 
 @dataclass(frozen=True)
 class Measurement:

@@ -4,11 +4,12 @@ import os
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
+from statistics import median
 from typing import NamedTuple
 
-from benchmarks.measure import processor
+from benchmarks.measure import ROUNDS, processor
 from parity.capture.running import find_rscript
 
 MOST_TIME, SECONDS_ALLOWED, MOST_MEMORY = 2.0, 2.0, 1.5
@@ -70,33 +71,49 @@ def cost(command: list[str], folder: Path) -> Cost:
     return Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1000, os.waitstatus_to_exitcode(status))
 
 
+def one_round(pair: Pair) -> tuple[Cost, Cost, Cost]:
+    """The two scripts alone, a trace of the right port, and one of the port with a fault."""
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        for file, text in zip(("a.R", "right.py", "wrong.py"), (*pair(False), pair(True)[1]), strict=True):
+            (folder / file).write_text(text)
+        r, python = cost([find_rscript(None), "a.R"], folder), cost([sys.executable, "right.py"], folder)
+        alone = Cost(
+            r.seconds + python.seconds, max(r.megabytes, python.megabytes), r.status or python.status
+        )
+        trace = [sys.executable, "-m", "parity", "trace", "a.R"]
+        return alone, cost([*trace, "right.py"], folder), cost([*trace, "wrong.py"], folder)
+
+
+def seconds_of(runs: Sequence[Cost]) -> float:
+    return median(run.seconds for run in runs)
+
+
+def describe(runs: Sequence[Cost]) -> str:
+    each = ", ".join(f"{run.seconds:.1f}" for run in runs)
+    return f"{seconds_of(runs):.1f} s ({each}), {max(run.megabytes for run in runs):.0f} MB"
+
+
+def holds(traced: Sequence[Cost], alone: Sequence[Cost], status: int) -> bool:
+    most_memory = MOST_MEMORY * min(run.megabytes for run in alone)
+    return (
+        seconds_of(traced) <= MOST_TIME * seconds_of(alone) + SECONDS_ALLOWED
+        and all(run.megabytes <= most_memory and run.status == status for run in traced)
+        and not any(run.status for run in alone)
+    )
+
+
 def main() -> int:
-    print(f"CPU seconds and the largest process's memory, on {processor()}.")
+    print(f"The median of {ROUNDS} CPU times, and the largest process's memory, on {processor()}.")
     misses = []
     for name, pair in cases("--quick" in sys.argv):
-        with tempfile.TemporaryDirectory() as scratch:
-            folder = Path(scratch)
-            for has_fault in (False, True):
-                for file, text in zip(("a.R", "port.py"), pair(has_fault), strict=True):
-                    (folder / file).write_text(text)
-                if not has_fault:
-                    alone = [
-                        cost([find_rscript(None), "a.R"], folder),
-                        cost([sys.executable, "port.py"], folder),
-                    ]
-                    seconds, megabytes = (
-                        sum(each.seconds for each in alone),
-                        max(each.megabytes for each in alone),
-                    )
-                traced = cost([sys.executable, "-m", "parity", "trace", "a.R", "port.py"], folder)
-                title = f"{name}, {'with a fault' if has_fault else 'right'}"
-                print(
-                    f"{title}: {traced.seconds:.1f} s against {seconds:.1f} s alone; "
-                    f"{traced.megabytes:.0f} MB against {megabytes:.0f} MB"
-                )
-                is_slow = traced.seconds > MOST_TIME * seconds + SECONDS_ALLOWED
-                if is_slow or traced.megabytes > MOST_MEMORY * megabytes or traced.status != has_fault:
-                    misses.append(title)
+        # They take turns, so that a busy spell does not fall on one alone.
+        alone, right, wrong = zip(*(one_round(pair) for _ in range(ROUNDS)), strict=True)
+        print(f"{name}\n  alone: {describe(alone)}")
+        for title, traced, status in (("right", right, 0), ("with a fault", wrong, 1)):
+            print(f"  {title}: {describe(traced)}", flush=True)
+            if not holds(traced, alone, status):
+                misses.append(f"{name}, {title}")
     print("", *(f"MISSED: {miss}" for miss in misses), sep="\n")
     return 1 if misses else 0
 
