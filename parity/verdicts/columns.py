@@ -153,10 +153,8 @@ def _note_numbers(
     shows_agreeing: bool = True,
 ) -> None:
     size = cells.distances
-    finite = size if counted.all() else size[counted]
-    if not np.isfinite(finite.max(initial=0)):
-        finite = finite[np.isfinite(finite)]
-    summary.largest_gap = float(finite.max()) if len(finite) else None
+    finite = counted & np.isfinite(size)
+    summary.largest_gap = float(size.max(initial=0, where=finite)) if finite.any() else None
     wrong = counted & ~agrees
     candidates = wrong if _count(wrong) >= POINTS_KEPT or not shows_agreeing else counted
     if not candidates.any():
@@ -164,11 +162,8 @@ def _note_numbers(
     allowed = cells.allowed(tolerance)
     with np.errstate(all="ignore"):
         excess = size / allowed
-    if _count(candidates) > 2 * POINTS_KEPT:
-        lacking = _first(counted & np.isnan(size))
-        kept = sorted({*lacking, *_largest(excess, candidates), *_largest(size, candidates)})
-    else:
-        kept = np.flatnonzero(candidates).tolist()
+    lacking = _first(counted & np.isnan(size))
+    kept = sorted({*lacking, *_largest(excess, candidates), *_largest(size, candidates & finite)})
     for at in kept:
         r, python = float(cells.r[at]), float(cells.python[at])
         gap = 0.0 if r == python else python - r
@@ -188,12 +183,12 @@ def _note_numbers(
 
 
 def _largest(values: np.ndarray, among: np.ndarray) -> list[int]:
-    """The positions of the largest, where NaN counts as 0. There must be more than are kept."""
+    """The positions of the largest, where NaN counts as 0."""
     # The largest of a sample rule out most of a long column.
     sample = np.sort(np.fmax(values[::_SAMPLE_STEP][among[::_SAMPLE_STEP]], 0.0))
     least = sample[-POINTS_KEPT] if len(sample) >= POINTS_KEPT else 0.0
     positions = np.flatnonzero(among & (values >= least) if least else among)
-    order = np.argpartition(-np.fmax(values[positions], 0.0), POINTS_KEPT - 1)
+    order = np.argsort(-np.fmax(values[positions], 0.0), kind="stable")
     return positions[order[:POINTS_KEPT]].tolist()
 
 

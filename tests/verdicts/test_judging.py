@@ -67,6 +67,23 @@ def test_the_largest_gap_is_named_listed_and_drawn_though_others_lie_further_bey
     assert comparison_panel(comparison).rows[-1].label == "[99]"
 
 
+@pytest.mark.parametrize("length", [50, 3_000, 200_000])
+@pytest.mark.parametrize("infinite", [0, 25])
+def test_the_largest_finite_gap_is_listed_wherever_it_lies(length, infinite):
+    random = np.random.default_rng(length)
+    r = random.normal(size=length)
+    python = r + random.normal(size=length)
+    python[random.choice(length, infinite, replace=False)] = np.inf
+    largest = np.where(np.isfinite(python), np.abs(python - r), 0).argmax()
+    assert f"[{largest}]" in [point.label for point in judge_exact(CHECK, r, python, RELATIVE).points]
+
+
+def test_the_worst_values_of_a_long_column_are_those_that_sorting_finds():
+    gaps = np.random.default_rng(0).permutation(1.01 ** np.arange(-30_000.0, 0))
+    points = judge_exact(CHECK, np.zeros(len(gaps)), gaps, IDENTICAL).points
+    assert [point.label for point in points] == [f"[{at}]" for at in np.argsort(-gaps)[:20]]
+
+
 def test_values_that_are_all_off_by_one_factor_come_in_the_order_of_their_gaps():
     r = np.random.default_rng(0).permutation(np.arange(1.0, 101))
     comparison = judge_exact(CHECK, r, r * 0.99553, RELATIVE)
