@@ -13,8 +13,7 @@ if TYPE_CHECKING:
     from parity.capture.running import Setting
 
 _LINES_SHOWN = 6
-LACKS_R_PACKAGE = "there is no package called"
-_LACKS_PACKAGE = ("ModuleNotFoundError", "ImportError", LACKS_R_PACKAGE)
+_LACKS_PACKAGE = ("ModuleNotFoundError", "ImportError", "there is no package called")
 _LACKS_FILE = ("FileNotFoundError", "cannot open", "does not exist", "No such file")
 _READS_ARGUMENTS = {"commandArgs", "argv", "parse_args", "parse_known_args", "docopt", "command"}
 
@@ -34,7 +33,7 @@ def describe_failure(
 
 def _advice(recording: Recording, message: str, setting: "Setting", folder: Path) -> Iterator[str]:
     is_r = recording.language == "R"
-    if any(sign in message for sign in _LACKS_PACKAGE):
+    if recording.lacks_package or any(sign in message for sign in _LACKS_PACKAGE):
         option = "--rscript" if is_r else "--python"
         if not (setting.rscript if is_r else setting.python):
             program = passed_over(recording.language) or "EXE"

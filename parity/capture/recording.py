@@ -110,6 +110,8 @@ class Recording:
     secrets: dict[str, str] = field(default_factory=dict, repr=False)
     packages: dict[str, str] = field(default_factory=dict)
     error: str | None = None
+    # That error is R's for a package that is not installed.
+    lacks_package: bool = False
 
     @property
     def output(self) -> str:

@@ -47,14 +47,13 @@ class Setting:
         return (self.cwd or script.absolute().parent).resolve()
 
 
-def record(language: Language, script: Path, setting: Setting, content: bytes | None = None) -> Recording:
-    """`content` is run in place of the script's own code."""
+def record(language: Language, script: Path, setting: Setting) -> Recording:
     code, folder = read_code(script, language), setting.folder_of(script)
     name = script_name(script, folder)
     recording = Recording(language, name, {name: code.text}, code.cells)
     folders = [folder, script.absolute().parent.resolve()]
     with new_notes() as notes:
-        (notes.folder / "code").write_bytes(code.content if content is None else content)
+        (notes.folder / "code").write_bytes(code.content)
         command, variables = (_r_command if language == "R" else _python_command)(notes.folder, name, setting)
 
         def meanwhile(seconds: float) -> None:
@@ -76,6 +75,7 @@ def record(language: Language, script: Path, setting: Setting, content: bytes | 
             recording.sources[file] = as_text((folder / file).read_bytes())
         if status != 0 or not end:
             place = _place_of_failure(recording, end, folder) or _running(recording, notes.folder, folder)
+            recording.lacks_package = bool(end.get("lacks_package"))
             problem = describe_failure(recording, status, end.get("error"), errors, setting, folder)
             recording.error = f"{place}: {hidden(problem, recording.secrets)}"
     return recording

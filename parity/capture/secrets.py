@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Mapping
 
 # A shorter value, such as "1", would be found in any text. It is taken out only where it is the whole text.
-_SHORTEST_WITHIN = 4
+SHORTEST_WITHIN = 4
 # No text of R's holds a NUL.
 _MARK = "\0${}\0"
 _NUMBER = re.compile(r"[1-9][0-9]{3,14}")
@@ -24,7 +24,7 @@ def concealing(secrets: Mapping[str, str], mark: str = _MARK) -> Callable[[str],
     longest_first = sorted(marks, key=len, reverse=True)
     pattern = re.compile(
         "|".join(
-            re.escape(value) if len(value) >= _SHORTEST_WITHIN else rf"\A{re.escape(value)}\Z"
+            re.escape(value) if len(value) >= SHORTEST_WITHIN else rf"\A{re.escape(value)}\Z"
             for value in longest_first
         )
     )

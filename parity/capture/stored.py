@@ -7,9 +7,7 @@ it runs no code. A script that does the same again gives the same bytes.
 """
 
 import gzip
-import json
 import os
-import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
@@ -22,9 +20,8 @@ from parity.capture import encoding
 from parity.capture.inputs import Inputs, Request, first_change
 from parity.capture.recording import Recording, Written
 from parity.capture.secrets import concealing, hidden, numbers_among, revealing
-from parity.errors import InputError, RecordingError
-from parity.files import not_ours, require_writable, write_atomically
-from parity.results.files import require_format
+from parity.capture.storage import BAD_COMPRESSION, Files
+from parity.errors import RecordingError
 
 FORMAT = 1
 _NOTICE = (
@@ -32,8 +29,6 @@ _NOTICE = (
     "computed. Share it only as you would share those."
 )
 _SAVED_BY_R = (".rds", ".rda", ".rdata")
-_DAMAGE = (ValueError, TypeError, LookupError, AttributeError, RecursionError, OverflowError)
-_BAD_GZIP = (OSError, EOFError, zlib.error)
 
 
 class Header(msgspec.Struct, frozen=True, kw_only=True):
@@ -45,17 +40,14 @@ class Header(msgspec.Struct, frozen=True, kw_only=True):
     values: str
 
 
-def paths_of(script: str, folder: Path) -> tuple[Path, Path]:
+def files_of(script: str, folder: Path) -> Files:
     """Several scripts may share a folder."""
     name = Path(script).name
-    return folder / f"{name}.trace.json", folder / f"{name}.values.json.gz"
+    return Files(folder / f"{name}.trace.json", folder / f"{name}.values.json.gz")
 
 
 def require_room(script: str, folder: Path) -> None:
-    require_writable(folder)
-    header, _ = paths_of(script, folder)
-    if header.exists() and not (header.is_file() and b"by parity trace" in header.read_bytes()):
-        raise not_ours(header, "--record")
+    files_of(script, folder).require_room("by parity trace")
 
 
 def save(recording: Recording, inputs: Inputs, folder: Path) -> None:
@@ -71,20 +63,15 @@ def save(recording: Recording, inputs: Inputs, folder: Path) -> None:
         versions=recording.packages,
         values=sha256(content).hexdigest(),
     )
-    header_path, values_path = paths_of(recording.script, folder)
-    # Another build of zlib may compress the same content otherwise, which would show as a change.
-    if _content(values_path) != content:
-        write_atomically(values_path, gzip.compress(content, 6, mtime=0))
-    write_atomically(header_path, json.dumps(msgspec.to_builtins(header), indent=1) + "\n")
+    files_of(recording.script, folder).save(header, content)
 
 
 def load(request: Request, folder: Path, run_folder: Path) -> Recording:
-    header_path, values_path = paths_of(request.script, folder)
-    if not header_path.is_file():
+    files = files_of(request.script, folder)
+    if not files.header.is_file():
         raise RecordingError(f"There is no recording of {Path(request.script).name} in {folder}.")
-    try:
-        require_format(text := header_path.read_bytes(), FORMAT, header_path)
-        header = msgspec.convert(json.loads(text), Header)
+    with files.explaining_damage():
+        header = files.read_header(Header, FORMAT)
         noted = [*header.inputs.lookups, *header.inputs.own_variables]
         variables = sorted(each.name for each in noted if each.kind == "variable")
         reveal = revealing(variables)
@@ -93,19 +80,7 @@ def load(request: Request, folder: Path, run_folder: Path) -> Recording:
             raise RecordingError(
                 f"The recording of {request.script} is stale: {changed} has changed since it was made."
             )
-        if sha256(content := _content(values_path)).hexdigest() != header.values:
-            raise ValueError(f"{values_path.name} is missing, or is not the file that was recorded")
-        return replace(encoding.decode(content, reveal), variables=variables)
-    except InputError as error:
-        raise RecordingError(str(error)) from None
-    except (*_DAMAGE, OSError, msgspec.DecodeError) as error:
-        raise RecordingError(f"The recording {header_path} is damaged ({error}).") from None
-
-
-def _content(path: Path) -> bytes:
-    with suppress(*_BAD_GZIP):
-        return gzip.decompress(path.read_bytes())
-    return b""
+        return replace(encoding.decode(files.read_body(header.values), reveal), variables=variables)
 
 
 def _spelled(inputs: Inputs, spell: Callable[[str], str]) -> Inputs:
@@ -121,7 +96,7 @@ def _spelled(inputs: Inputs, spell: Callable[[str], str]) -> Inputs:
 
 def _uncompressed(file: Written) -> Written:
     """So that a value can be found in it. R's files are read either way."""
-    with suppress(*_BAD_GZIP):
+    with suppress(*BAD_COMPRESSION):
         if file.name.lower().endswith(_SAVED_BY_R):
             return replace(file, content=gzip.decompress(file.content))
     return file

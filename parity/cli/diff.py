@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from parity.cli.command import command_line
-from parity.cli.options import AsJson, Atol, ReportFolder, Rtol, UpTo, standards_of
+from parity.cli.options import AsJson, Atol, Key, ReportFolder, Rtol, UpTo, standards_of
 from parity.cli.output import conclude
 
 
@@ -14,12 +14,7 @@ def diff(
     context: typer.Context,
     r_path: Annotated[Path, typer.Argument(metavar="R_PATH", help="A file or a folder that R wrote.")],
     python_path: Annotated[Path, typer.Argument(metavar="PYTHON_PATH", help="Python's counterpart.")],
-    key: Annotated[
-        list[str] | None,
-        typer.Option(
-            metavar="COLUMN", help="Match rows by this column, in tables that have it. May be repeated."
-        ),
-    ] = None,
+    key: Key = None,
     atol: Atol = None,
     rtol: Rtol = None,
     up_to: UpTo = None,

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from parity.cli.command import command_line
-from parity.cli.options import AsJson, ReportFolder, pairs_of
+from parity.cli.options import AsJson, Replay, ReportFolder, Rscript, pairs_of
 from parity.cli.output import conclude
 
 
@@ -46,16 +46,11 @@ def functions(
         ),
     ] = 2,
     memory_limit: Annotated[int, typer.Option(metavar="MB", help="For each side.")] = 2000,
-    rscript: Annotated[
-        str | None, typer.Option(metavar="EXE", help="The Rscript of R's environment.")
-    ] = None,
+    rscript: Rscript = None,
     record: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Also store the calls and R's answers there.")
     ] = None,
-    replay: Annotated[
-        Path | None,
-        typer.Option(metavar="DIR", help="Judge the port against what --record stored. Needs no R."),
-    ] = None,
+    replay: Replay = None,
     out: ReportFolder = None,
     as_json: AsJson = False,
 ) -> None:

@@ -22,6 +22,16 @@ Jobs = Annotated[int | None, typer.Option(min=1, help="Worker processes. Default
 Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler.")]
 ReportFolder = Annotated[Path | None, typer.Option(metavar="DIR", help="Write a report there.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
+Key = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="COLUMN", help="Match rows by this column, in tables that have it. May be repeated."
+    ),
+]
+Rscript = Annotated[str | None, typer.Option(metavar="EXE", help="The Rscript of R's environment.")]
+Replay = Annotated[
+    Path | None, typer.Option(metavar="DIR", help="Judge the port against what --record stored. Needs no R.")
+]
 _BY_NAME = "With NAME, for that column or variable alone; may be repeated."
 Atol = Annotated[list[str] | None, typer.Option(metavar="[NAME=]X", help=f"Allow gaps up to X. {_BY_NAME}")]
 Rtol = Annotated[

@@ -9,7 +9,18 @@ from typing import Annotated
 import typer
 
 from parity.cli.command import command_line
-from parity.cli.options import AsJson, Atol, ReportFolder, Rtol, UpTo, numbers_by_name, pairs_of
+from parity.cli.options import (
+    AsJson,
+    Atol,
+    Key,
+    Replay,
+    ReportFolder,
+    Rscript,
+    Rtol,
+    UpTo,
+    numbers_by_name,
+    pairs_of,
+)
 from parity.cli.output import conclude
 from parity.errors import InputError
 
@@ -41,12 +52,7 @@ def trace(
         list[str] | None,
         typer.Option(metavar="NAME", help="Leave out this variable, part, file or line. May be repeated."),
     ] = None,
-    key: Annotated[
-        list[str] | None,
-        typer.Option(
-            metavar="COLUMN", help="Match rows by this column, in tables that have it. May be repeated."
-        ),
-    ] = None,
+    key: Key = None,
     atol: Atol = None,
     rtol: Rtol = None,
     up_to: UpTo = None,
@@ -56,9 +62,7 @@ def trace(
     python: Annotated[
         str | None, typer.Option(metavar="EXE", help="The python of the port's environment.")
     ] = None,
-    rscript: Annotated[
-        str | None, typer.Option(metavar="EXE", help="The Rscript of R's environment.")
-    ] = None,
+    rscript: Rscript = None,
     r_profile: Annotated[
         Path | None,
         typer.Option(
@@ -69,10 +73,7 @@ def trace(
     record: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Also store R's side there, with its data.")
     ] = None,
-    replay: Annotated[
-        Path | None,
-        typer.Option(metavar="DIR", help="Judge the port against what --record stored. Needs no R."),
-    ] = None,
+    replay: Replay = None,
     mend: Annotated[
         bool,
         typer.Option(

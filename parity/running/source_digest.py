@@ -65,7 +65,7 @@ def _reachable_digest(start: Path) -> str:
 
 def package_digest() -> str:
     """Covers every source file, to tell whether two machines run the same code."""
-    files = sorted(PACKAGE.rglob("*.py")) + sorted(SCRIPTS.glob("*.R"))
+    files = sorted(PACKAGE.rglob("*.py")) + sorted(SCRIPTS.rglob("*.R"))
     return hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()[:16]
 
 

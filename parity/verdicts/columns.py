@@ -45,8 +45,6 @@ class Summary:
     # The number with the largest gap, which a wide margin may keep out of `worst_numbers`.
     widest: Ranked | None = None
     first_unequal: list[Point] = field(default_factory=list)
-    # Flat positions of the first cells that differ.
-    first_wrong: list[int] = field(default_factory=list)
     cause: Cause | None = None
     # The freedom that it took to agree.
     up_to: str = ""
@@ -84,7 +82,6 @@ def summarise(
         )
     summary.labels, summary.numbers = _count(present & is_label), _count(present & ~is_label)
     summary.unequal, summary.outside = _count(unequal), _count(~agrees & ~is_label)
-    summary.first_wrong = _first(unequal | ~agrees)
     for at in _first(unequal):
         cells_shown = f"R {shown(r[at])}", f"Python {shown(python[at])}"
         if normalize("NFC", shown(r[at])) == normalize("NFC", shown(python[at])):

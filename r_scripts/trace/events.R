@@ -242,7 +242,10 @@ note_variable <- function(site, name, env) {
   write_event("bound", site, name, pieces = if (wants_detail(site)) pieces_of(value), items = models, outer = is_outer)
 }
 
-note_error <- function(condition) state$error <- list(site = innermost_site(), text = conditionMessage(condition))
+note_error <- function(condition) {
+  lacks_package <- inherits(condition, "packageNotFoundError")
+  state$error <- list(site = innermost_site(), text = conditionMessage(condition), lacks_package = lacks_package)
+}
 
 finish <- function() {
   if (!is_ours()) return()
@@ -259,7 +262,8 @@ finish <- function() {
   called <- unique(unlist(lapply(sites, `[[`, "called")))
   loaded <- loadedNamespaces()
   write_note(list(
-    kind = "end", error = error$text, site = error$site, attached = .packages(), secrets = variables_asked_for(),
+    kind = "end", error = error$text, site = error$site, lacks_package = error$lacks_package,
+    attached = .packages(), secrets = variables_asked_for(),
     homes = vapply(c(character(), called), package_of, ""),
     versions = vapply(loaded, function(package) unname(getNamespaceVersion(package)), "")
   ))

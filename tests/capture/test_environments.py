@@ -132,3 +132,16 @@ def test_arguments_reach_r_as_they_do_alone(tmp_path, arguments):
     command = [find_rscript(None), "a.R", *arguments]
     alone = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, stdin=subprocess.DEVNULL)
     assert record("R", tmp_path / "a.R", Setting(arguments=arguments)).output == alone.stdout
+
+
+@pytest.mark.r
+@pytest.mark.parametrize(
+    ("code", "lacks"),
+    [("library(absentPackage)", True), ("absentPackage::f()", True), ("stop('no package today')", False)],
+)
+def test_a_missing_package_is_known_in_any_language(tmp_path, monkeypatch, code, lacks):
+    monkeypatch.setenv("LANGUAGE", "de")
+    (tmp_path / "a.R").write_text(code)
+    recording = record("R", tmp_path / "a.R", Setting())
+    assert recording.lacks_package == lacks
+    assert ("--rscript" in recording.error) == lacks

@@ -6,10 +6,7 @@ calls and the answers. A replay cannot ask R for a smaller call, so it shows the
 differs.
 """
 
-import json
-import lzma
 import os
-from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 
@@ -17,9 +14,8 @@ import msgspec
 
 from parity.capture.functions.r_code import RCode
 from parity.capture.functions.records import Explored
-from parity.errors import InputError, RecordingError
-from parity.files import not_ours, require_writable, write_atomically
-from parity.results.files import require_format
+from parity.capture.storage import Files
+from parity.errors import RecordingError
 from parity.running.lookups import file_digest, relative_name
 
 FORMAT = 1
@@ -42,9 +38,9 @@ class Header(msgspec.Struct, frozen=True, kw_only=True):
     calls: str = ""
 
 
-def paths_of(code: RCode, folder: Path) -> tuple[Path, Path]:
+def files_of(code: RCode, folder: Path) -> Files:
     """Several libraries may share a folder."""
-    return folder / f"{code.name}.functions.json", folder / f"{code.name}.calls.json.xz"
+    return Files(folder / f"{code.name}.functions.json", folder / f"{code.name}.calls.json.xz")
 
 
 def sources_of(code: RCode) -> dict[str, str]:
@@ -59,36 +55,21 @@ def sources_of(code: RCode) -> dict[str, str]:
 
 
 def require_room(code: RCode, folder: Path) -> None:
-    require_writable(folder)
-    header, _ = paths_of(code, folder)
-    if header.exists() and not (header.is_file() and _MARK.encode() in header.read_bytes()):
-        raise not_ours(header, "--record")
+    files_of(code, folder).require_room(_MARK)
 
 
 def save(header: Header, explored: list[Explored], code: RCode, folder: Path) -> None:
     content = msgspec.json.encode(explored)
-    header_path, calls_path = paths_of(code, folder)
-    # Another build of xz may compress the same content otherwise, which would show as a change.
-    if _content(calls_path) != content:
-        write_atomically(calls_path, lzma.compress(content))
-    header = msgspec.structs.replace(header, calls=sha256(content).hexdigest())
-    write_atomically(header_path, json.dumps(msgspec.to_builtins(header), indent=1) + "\n")
+    files_of(code, folder).save(msgspec.structs.replace(header, calls=sha256(content).hexdigest()), content)
 
 
 def load(code: RCode, folder: Path) -> tuple[Header, list[Explored]]:
-    header_path, calls_path = paths_of(code, folder)
-    if not header_path.is_file():
+    files = files_of(code, folder)
+    if not files.header.is_file():
         raise RecordingError(f"There is no recording of {code.name} in {os.path.relpath(folder)}.")
-    try:
-        require_format(text := header_path.read_bytes(), FORMAT, header_path)
-        header = msgspec.json.decode(text, type=Header)
-        if sha256(content := _content(calls_path)).hexdigest() != header.calls:
-            raise ValueError(f"{calls_path.name} is missing, or is not the file that was recorded")
-        explored = msgspec.json.decode(content, type=list[Explored])
-    except InputError as error:
-        raise RecordingError(str(error)) from None
-    except (ValueError, OSError, msgspec.DecodeError) as error:
-        raise RecordingError(f"The recording {header_path} is damaged ({error}).") from None
+    with files.explaining_damage():
+        header = files.read_header(Header, FORMAT)
+        explored = msgspec.json.decode(files.read_body(header.calls), type=list[Explored])
     now = sources_of(code)
     # The calls of a script are in the recording, so it need not be named again.
     before = {name: state for name, state in header.sources.items() if name in now or name[:7] != "--calls"}
@@ -97,9 +78,3 @@ def load(code: RCode, folder: Path) -> tuple[Header, list[Explored]]:
             f"The recording of {code.name} is stale: {changed[0]} has changed since it was made."
         )
     return header, explored
-
-
-def _content(path: Path) -> bytes:
-    with suppress(OSError, lzma.LZMAError):
-        return lzma.decompress(path.read_bytes())
-    return b""

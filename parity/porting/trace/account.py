@@ -27,8 +27,7 @@ class Account:
     outcomes: list[Outcome] = field(default_factory=list)
     variables: list[Variable] = field(default_factory=list)
     differences: list[Difference] = field(default_factory=list)
-    # What `--ignore` left out, and what else the reader must know.
-    ignored: list[str] = field(default_factory=list)
+    # What else the reader must know.
     notices: list[str] = field(default_factory=list)
 
     @property
@@ -136,8 +135,6 @@ def _results(account: Account, paired: dict[Selector, Variable]) -> list[Output]
     found = []
     for result in account.r.results():
         kept = without(result, account.options.ignored, account.r)
-        if kept is not result:
-            account.ignored.append(account.r.recording.place(account.r.statement(result)))
         given = [each for each in paired if result.kind != "printed" or each.line or each.part]
         kept = kept and without(
             kept, [each for each in given if is_selected(each, result, account.r)], account.r

@@ -22,7 +22,7 @@ from parity.results import Verdict
 FORMAT = 1
 
 
-def to_json(account: Account, patch: str | None = None) -> dict[str, Any]:
+def to_json(account: Account) -> dict[str, Any]:
     differences = [_difference(account, each) for each in account.differences]
     fields = {
         "format": FORMAT,
@@ -40,7 +40,7 @@ def to_json(account: Account, patch: str | None = None) -> dict[str, Any]:
         "allowances": list(describing.allowances(account)),
         "remarks": [*describing.remarks(account), describing.conclusion(account)],
     }
-    return {**describing.hidden(account, fields), "patch": patch}
+    return {**describing.hidden(account, fields), "patch": None}
 
 
 def _only_python(account: Account) -> list[str]:

@@ -110,13 +110,9 @@ def hints_from_inputs(r_code: Sequence[Statement], inputs: Sequence[tuple[str, P
             "For R's scale use parity.stats.scale, and read CSV with float_precision='round_trip'.",
         ),
     )
-    hints = [_hint(name, f"{listed(found, 3)}: {text}", mend) for name, found, text, mend in entries if found]
+    hints = [Hint(name, f"{listed(found, 3)}: {text}", mend) for name, found, text, mend in entries if found]
     if calls & _CLOCKS:
         hints.append(
-            _hint("clock", "This value comes from the clock or the machine.", "Leave it out with --ignore.")
+            Hint("clock", "This value comes from the clock or the machine.", "Leave it out with --ignore.")
         )
     return hints
-
-
-def _hint(name: str, difference: str, mend: str) -> Hint:
-    return Hint(name, difference, mend)

@@ -21,8 +21,6 @@ from parity.verdicts.policy import Allowance
 
 _LINES_QUOTED = 4
 _NAMES_LISTED = 12
-# A shorter value of an environment variable, such as "1", would be found in any text.
-_SHORTEST_SECRET = 4
 
 
 def headline(account: Account) -> str:
@@ -285,7 +283,7 @@ def without_secrets(account: Account, text: str) -> str:
     for recording in (account.r.recording, account.python.recording):
         values = {name: os.environ.get(name, "") for name in recording.variables} | recording.secrets
         text = secrets.hidden(
-            text, {name: value for name, value in values.items() if len(value) >= _SHORTEST_SECRET}
+            text, {name: value for name, value in values.items() if len(value) >= secrets.SHORTEST_WITHIN}
         )
     return text
 

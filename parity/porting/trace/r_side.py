@@ -6,7 +6,6 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from parity.capture import stored
-from parity.capture.failures import LACKS_R_PACKAGE
 from parity.capture.inputs import Request, inputs_of, request_of
 from parity.capture.recording import Recording
 from parity.capture.running import Setting, find_rscript, record
@@ -52,7 +51,7 @@ def r_side(
             why_not_live = " There is no Rscript on the PATH."
         else:
             live = record("R", script, setting)
-            if LACKS_R_PACKAGE not in (live.error or "") or not folder.is_dir():
+            if not (live.lacks_package and folder.is_dir()):
                 return RSide(live)
             why_not_live = " The R that is here lacks a package."
     try:

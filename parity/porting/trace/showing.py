@@ -22,22 +22,16 @@ def first_unequal(
         [each for each in take_apart(value) if part in ("", each.part)]
         for value, part in ((r, r_part), (python, python_part))
     )
-    seen = [
-        {f"{each.value:.8g}" if isinstance(each.value, float) else each.value for each in side}
-        for side in (own, theirs)
-    ]
-    first, second = (
-        next(
-            (
-                each
-                for each in side
-                if (f"{each.value:.8g}" if isinstance(each.value, float) else each.value) not in other
-            ),
-            None,
-        )
-        for side, other in ((own, seen[1]), (theirs, seen[0]))
-    )
-    return first, second
+    return _first_lacking(own, theirs), _first_lacking(theirs, own)
+
+
+def _first_lacking(data: list[Datum], others: list[Datum]) -> Datum | None:
+    seen = set(map(_to_eight_digits, others))
+    return next((each for each in data if _to_eight_digits(each) not in seen), None)
+
+
+def _to_eight_digits(datum: Datum) -> str:
+    return f"{datum.value:.8g}" if isinstance(datum.value, float) else datum.value
 
 
 def as_values(pairs: Sequence[tuple[Datum, Datum]]) -> tuple[Value, Value]:

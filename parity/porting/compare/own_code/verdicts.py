@@ -11,6 +11,7 @@ from parity.results import Comparison, Verdict
 from parity.values.labels import level_text
 from parity.verdicts import Check, Tolerance
 from parity.verdicts.alignment import Alignment, Pair
+from parity.verdicts.cells import Cells
 from parity.verdicts.judge import judge_alignment
 from parity.verdicts.paired import MIN_REPLICATES, worst_verdict
 from parity.verdicts.policy import IN_FUNCTIONS, Allowance, Policy
@@ -65,9 +66,7 @@ class Judged:
         return not self.matches and (not self.steady or self.margin is not None)
 
     def agree(self, r: np.ndarray, other: np.ndarray) -> np.ndarray:
-        with np.errstate(invalid="ignore"):
-            close = np.abs(other - r) <= self.tolerance.allowed(np.where(np.isfinite(r), r, 0))
-        return close | (r == other) | (np.isnan(r) & np.isnan(other))
+        return Cells("number", r, other).agree(self.tolerance)
 
     @cached_property
     def unusable(self) -> Comparison | None:
