@@ -116,6 +116,8 @@ def _item(fields: dict[str, Any], contents: dict[int, RValue]) -> Note:
     item: Note = {name: _text(fields[name]) for name in ("name", "kind", "text") if fields.get(name)}
     item["is_model"] = bool(fields["is_model"].number())
     item["value"] = _value(_WithContents(fields["value"], contents), item["kind"])
+    if fields.get("times"):
+        item["times"] = tuple(fields["times"].stored().tolist())
     if item["is_model"]:
         item["main"], item["any_sign"] = fields["main"].texts(), fields["any_sign"].texts()
         item["slack"] = {name: _by_rows(part) for name, part in fields["slack"].items()}

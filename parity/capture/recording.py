@@ -51,6 +51,8 @@ class Item:
     relative_slack: float = 0.0
     # What printing it would show.
     text: str = ""
+    # For a time series of R's: when it starts, and its periods in a year.
+    times: tuple[float, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)

@@ -105,7 +105,8 @@ describe <- function(x, name, via, depth = 0) {
   }
   if (is_data(x)) {
     if (!is_shown && (via == "summary" || prod(NROW(x), NCOL(x)) > LONGEST_WHOLE)) return(list())
-    return(item(if (is.data.frame(x)) whole_table(x, inherits(x, "data.table") && via != "final") else bare(x)))
+    if (is.data.frame(x)) return(item(whole_table(x, inherits(x, "data.table") && via != "final")))
+    return(item(bare(x), times = attr(x, "tsp")[-2]))
   }
   if (is_plain_list(x)) {
     if (all(vapply(x, function(each) is.null(each) || (is_flat(each) && length(each) <= LONGEST_WHOLE), NA))) {

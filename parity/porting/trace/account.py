@@ -74,7 +74,7 @@ def judge(r: Recording, python: Recording, options: Options) -> Account:
     matcher.run()
     concluder = Concluder(matcher.matches, matcher.models, comparer, labels)
     outcomes = [
-        *map(concluder.conclude, results),
+        *filter(_says_something, map(concluder.conclude, results)),
         *_outcomes_of_pairs(account, paired),
         *chosen_texts(*sides, options),
     ]
@@ -99,6 +99,13 @@ def judge(r: Recording, python: Recording, options: Options) -> Account:
         account.differences = Explainer(*sides, comparer).differences(failed, differing)
     account.notices += _overwritten(r, python)
     return account
+
+
+def _says_something(outcome: Outcome) -> bool:
+    """That neither side prints a row is no evidence of agreement."""
+    blocks = outcome.result.blocks
+    is_empty = outcome.result.kind == "printed" and any(each.is_empty for each in blocks)
+    return outcome.state != State.AGREES or not is_empty or outcome.counterpart is not None
 
 
 def _evidence(account: Account) -> list[Output]:

@@ -8,6 +8,7 @@ import pandas as pd
 from parity.capture.facts import Statement, function_names
 from parity.capture.recording import Event, Piece
 from parity.porting.hints import Hint
+from parity.porting.trace.lines import CLOCKS
 from parity.results import Cause
 from parity.tables.names import listed
 from parity.values.labels import level_text
@@ -25,7 +26,6 @@ _SPREADS = function_names(
 )
 _GROWING_TREES = {"randomForest", "tuneRF"}
 _USING_LEVELS = {*_GROWING_TREES, "lm", "glm", "aov", "model.matrix", "svm"}
-_CLOCKS = function_names("Sys.time Sys.Date Sys.getpid proc.time system.time tempfile tempdir getwd date")
 _MOST_GROUPS = 200
 
 
@@ -111,7 +111,7 @@ def hints_from_inputs(r_code: Sequence[Statement], inputs: Sequence[tuple[str, P
         ),
     )
     hints = [Hint(name, f"{listed(found, 3)}: {text}", mend) for name, found, text, mend in entries if found]
-    if calls & _CLOCKS:
+    if calls & CLOCKS:
         hints.append(
             Hint("clock", "This value comes from the clock or the machine.", "Leave it out with --ignore.")
         )

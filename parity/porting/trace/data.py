@@ -4,6 +4,7 @@ under."""
 import math
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -63,6 +64,11 @@ class Datum:
     # False for a part of a model that printing the model does not show.
     is_shown: bool = True
     slack: float = 0.0
+    # A word as it is spelled, and in a line of text all that stands between it and the word before.
+    text: str = ""
+    before: str = ""
+    # Its row in a vector or a table.
+    at: int = 0
     block: "Block" = field(init=False, repr=False)
     position: int = 0
 
@@ -105,6 +111,19 @@ class Block:
         return size_of(self.item.value) if self.data is None and self.item else len(self.data or ())
 
     @property
+    def is_empty(self) -> bool:
+        """A table with no rows, or a vector with no values."""
+        return self.data == [] and rows_of(self.value) == 0
+
+    @cached_property
+    def texts(self) -> set[str]:
+        """Its words and the labels of its rows and columns, as they are spelled."""
+        axes = (getattr(self.value, name, None) for name in ("labels", "names"))
+        labels = [label for axis in axes if axis is not None for label in axis]
+        parts = (part for label in labels for part in (label if isinstance(label, tuple) else [label]))
+        return {*map(str, parts), *(datum.text for datum in self.data or ())}
+
+    @property
     def is_model(self) -> bool:
         return bool(self.item and self.item.is_model)
 
@@ -138,6 +157,15 @@ class Output:
         return [datum for block in self.blocks for datum in block.data or ()]
 
 
+def lines_of(block: Block) -> list[list[Datum]]:
+    """The numbers in each of its rows or lines."""
+    lines: dict[Hashable, list[Datum]] = {}
+    for datum in block.data or ():
+        if not isinstance(datum.value, str):
+            lines.setdefault(datum.row, []).append(datum)
+    return list(lines.values())
+
+
 def size_of(value: Value) -> int:
     match value:
         case Vector():
@@ -156,6 +184,10 @@ def rows_of(value: Value | None) -> int:
     if isinstance(value, Table):
         return rows_of(value.columns[0]) if value.columns else 0
     return len(value.data) if isinstance(value, Vector) else -1
+
+
+def is_duration(value: Value | None) -> bool:
+    return isinstance(value, Vector) and value.data.dtype.kind == "m"
 
 
 def first_rows(value: Value, count: int) -> Value:
@@ -271,6 +303,7 @@ def _column(
 ) -> Iterator[Datum]:
     run, title = object(), "$".join(place.texts)
     own = frozenset().union(*map(keys_in, place.texts))
+    spelled = list(vector.data) if vector.data.dtype.kind in "OU" else []
     for at, (cell, (texts, labels)) in enumerate(zip(cells_of(vector), rows, strict=True)):
         where = ", ".join(texts) or (str(at + 1) if len(rows) > 1 else "")
         yield Datum(
@@ -282,5 +315,7 @@ def _column(
             labels=(*place.labels, *labels),
             title=part_called(place.texts[-1]) if place.texts else "",
             row=(table, at),
+            text=str(spelled[at]) if spelled and isinstance(spelled[at], str) else "",
+            at=at,
             column=run,
         )

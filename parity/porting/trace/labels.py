@@ -34,16 +34,16 @@ def _keys_for(python: Datum, label: Label) -> Words:
     if python.block.item is None and len(on_line) > 1 and not label.key[:1].isdigit():
         # As in "east 3.1, west 4.2".
         return python.near or python.context
-    return python.context if on_line or python.labels else python.context | python.heading
+    return python.context if on_line else python.context | python.heading
 
 
 class Labels:
     def __init__(self, vocabulary: Vocabulary) -> None:
-        self._vocabulary = vocabulary
+        self.vocabulary = vocabulary
 
     def is_data(self, label: Label) -> bool:
         """It names a group or an id, and is no title that an author may choose."""
-        return label.key in self._vocabulary.axes or label.key.lstrip("-([")[:1].isdigit()
+        return label.key in self.vocabulary.axes or label.key.lstrip("-([")[:1].isdigit()
 
     def has_all(self, r: Datum, python: Datum) -> bool:
         """R's has labels from the data, and Python's has them all."""
@@ -87,7 +87,7 @@ class Labels:
 
     def _is_known(self, r: Datum, label: Label) -> bool:
         """It is a group, an id, a variable or a model's term, which both authors take from the data."""
-        is_variable = label.key in self._vocabulary.columns or r.block.is_model
+        is_variable = label.key in self.vocabulary.columns or r.block.is_model
         return self.is_data(label) or (is_variable and not label.is_title)
 
     def _contradicts(self, r: Datum, python: Datum, label: Label) -> bool:

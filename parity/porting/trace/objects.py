@@ -1,10 +1,12 @@
 """A table, a model or another object that a script printed or ended with, as blocks of data."""
 
+import json
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
 from parity.capture.facts import function_names
 from parity.capture.recording import Event, Item
@@ -12,6 +14,7 @@ from parity.porting.trace.data import MOST_DATA, Block, Datum, first_rows, size_
 from parity.porting.trace.lineage import Lineage, Node
 from parity.porting.trace.printed import Pool, Token, labelled, shown_by, tokens_in
 from parity.porting.trace.words import meanings
+from parity.values.convert import as_value
 from parity.values.model import Opaque, Record, Table, Value, Vector
 
 ROUNDING = function_names("round signif around")
@@ -47,9 +50,8 @@ class Objects:
         unrounded = [each.value for event in taps if event.name in ROUNDING for each in event.items]
         value = next((each for each in reversed(unrounded) if _rounds_to(each, item.value)), item.value)
         is_structure = via in ("str", "glimpse")
-        [block] = self.held(
-            replace(item, value=first_rows(value, _FIRST_ROWS) if is_structure else value), at
-        )
+        plain, formats = _with_numbers(first_rows(value, _FIRST_ROWS) if is_structure else value)
+        [block] = self.held(replace(item, value=plain), at)
         # A number of rows that R's script asks for is part of the result.
         cuts = [call for call in statement.calls if call.name in ("head", "tail")]
         if is_structure or (cuts and not (self._is_r and len(cuts[0].arguments) > 1)):
@@ -61,8 +63,24 @@ class Objects:
         else:
             for datum, shown in zip(block.data or (), take_apart(item.value), strict=False):
                 datum.shown = shown.number
+        for datum in block.data or ():
+            if token := formats.get(datum.number):
+                datum.half, datum.is_percent = token.half, token.is_percent
         if block.data and block.size == 1 and not block.data[0].words:
             block.data[0].words = meanings(statement.reads)
+        return block
+
+    def printed_json(self, text: str, at: int) -> Block | None:
+        """Text that is one JSON document, in which a number's labels may stand many lines above it."""
+        if not text.lstrip("[ \n").startswith("{"):
+            return None
+        try:
+            [block] = self.held(Item("", as_value(json.loads(text))), at)
+        except (ValueError, RecursionError):
+            return None
+        halves = {token.value: token.half for token in tokens_in(text.replace(",", ", "))}
+        for datum in block.data or ():
+            datum.half = halves.get(datum.number, 0.0)
         return block
 
     def model(self, item: Item, tokens: list[Token] | None) -> Iterator[Block]:
@@ -134,6 +152,29 @@ def unknown_object(item: Item, text: str) -> Block:
         datum.optional = token.is_bound and not source
         data.append(datum)
     return Block(item, data) if data else Block(replace(item, value=Opaque(item.kind)), None)
+
+
+def _with_numbers(value: Value) -> tuple[Value, dict[float, Token]]:
+    """Columns of numbers that were formatted, as "33.3%" or "1,200.50", as numbers; and each one's token."""
+    if isinstance(value, Table) and size_of(value) <= MOST_DATA:
+        columns = [*map(_with_numbers, value.columns)]
+        formats = {number: token for _, own in columns for number, token in own.items()}
+        plain = tuple(column for column, _ in columns if isinstance(column, Vector))
+        return (replace(value, columns=plain, matrix=None) if formats else value), formats
+    if not isinstance(value, Vector) or value.data.dtype.kind not in "OU" or len(value.data) > MOST_DATA:
+        return value, {}
+    tokens = [] if isinstance(value.data, pd.Categorical) else [*map(_formatted_number, value.data)]
+    numbers = [each for each in tokens if each]
+    # Bare whole numbers may be ids.
+    if len(numbers) < len(tokens) or not any(each.half < 0.5 or each.is_percent for each in numbers):
+        return value, {}
+    formats = {each.value: each for each in numbers}
+    return replace(value, data=np.array([each.value for each in numbers])), formats
+
+
+def _formatted_number(cell: object) -> Token | None:
+    text = cell.strip().lstrip("$£€+") if isinstance(cell, str) else ""
+    return next((each for each in tokens_in(text) if (each.start, each.end) == (0, len(text))), None)
 
 
 def _part_data(item: Item, name: str, part: Value) -> list[Datum]:

@@ -7,7 +7,7 @@ import pandas as pd
 
 from parity.capture.facts import function_names
 from parity.capture.recording import Event, Item
-from parity.porting.trace.data import MOST_DATA, Block, Datum, Output, size_of, take_apart
+from parity.porting.trace.data import MOST_DATA, Block, Datum, Output, is_duration, size_of, take_apart
 from parity.porting.trace.lineage import Lineage, Node, computes
 from parity.porting.trace.lines import Lines
 from parity.porting.trace.objects import ROUNDING, Objects, unknown_object
@@ -52,11 +52,12 @@ class Printing:
                 ended = event
         self._unprinted += [event for own in taps.values() for event in _in_text(own)]
 
-    def written(self, text: str) -> Block:
+    def written(self, text: str, at: int) -> Block:
         """A file of text, which any statement may have formatted."""
-        handed = _numbers(_data_of(item for event in self._unprinted for item in event.items))
-        is_in_order = len(handed) <= MOST_DATA
-        return self._lines.written(text, Pool(handed, []) if is_in_order else Pool([], handed))
+        data = _data_of(item for event in self._unprinted for item in event.items)
+        handed = _numbers(data)
+        pool = Pool(handed, []) if len(handed) <= MOST_DATA else Pool([], handed)
+        return self._lines.written(text, pool, [each for each in data if isinstance(each.value, str)], at)
 
     def _name(self, at: int) -> str:
         """The variable, if the statement just shows one."""
@@ -66,6 +67,9 @@ class Printing:
 
     def _blocks(self, at: int, text: str, taps: list[Event]) -> list[Block]:
         objects = self._objects_in_r(taps, at) if self._is_r else _objects_in_python(taps)
+        if not objects and (document := self.objects.printed_json(text, at)):
+            return [document]
+        text = text if objects else self._lines.respelled(text)
         tokens = tokens_in(text)
         blocks: list[Block] = []
         for item, via in objects:
@@ -80,7 +84,10 @@ class Printing:
         heading = self._lines.heading.union(*map(keys_in, self._lineage.statement(Node(at)).texts))
         for datum in (each for block in blocks for each in block.data or ()):
             datum.heading = heading
-        return [*blocks, self._text(at, text, tokens, taps, blocks)]
+        blocks.append(self._text(at, text, tokens, taps, blocks))
+        # As in cat("Missing:", names), where there are none.
+        handed = (Block(item, []) for event in taps if self._is_r for item in event.items)
+        return blocks + [each for each in handed if each.is_empty][:1]
 
     def _text(
         self, at: int, text: str, tokens: list[Token], taps: list[Event], objects: list[Block]
@@ -140,7 +147,7 @@ class Printing:
 def _objects_in_python(taps: list[Event]) -> list[tuple[Item, str]]:
     found = []
     for event, item in [(tap, each) for tap in taps for each in tap.items]:
-        is_table = not item.kind and not _is_single(item.value)
+        is_table = not item.kind and (not _is_single(item.value) or is_duration(item.value))
         is_shown = event.name in _SHOWING_IN_PYTHON or (is_table and event.name in ("format", "str"))
         if is_shown and (item.is_model or is_table):
             found.append((item, event.name))

@@ -148,6 +148,9 @@ def labelled(text: str, tokens: Sequence[Token], heading: Words) -> Iterator[tup
         is_under_names = lines[number - 1] is title and len(title.split()) == len(own) > 1
         if is_under_names and not any(map(meaning, beside)):
             beside = title.split()
+        elif line.count("|") == title.count("|") > 1:
+            # A table in Markdown.
+            beside = [title.split("|")[line.count("|", 0, token.start)] for token in own]
         for token, words in zip(own, beside, strict=True):
             if meaning(words) or column is None:
                 column, before = object(), words if meaning(words) else title

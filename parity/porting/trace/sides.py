@@ -172,7 +172,7 @@ class Side:
         blocks = [block for item in items for block in self._printing.objects.held(item, at)]
         if not blocks:
             try:
-                blocks = [self._printing.written(file.content.decode("utf-8-sig"))]
+                blocks = [self._printing.written(file.content.decode("utf-8-sig"), at)]
             except UnicodeError:
                 blocks = [Block(Item("", Opaque(f"{PurePosixPath(file.name).suffix} file")), None)]
         return Output("written", file.name, at, file.statement or 0, blocks)
@@ -191,7 +191,8 @@ def _is_picture(name: str) -> bool:
 
 
 def _is_result(block: Block) -> bool:
-    if block.output.kind == "written" or block.data is None:
+    kind = block.output.kind
+    if kind == "written" or block.data is None or (kind == "printed" and block.is_empty):
         return True
     return any(not datum.optional for datum in block.data)
 

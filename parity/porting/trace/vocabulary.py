@@ -14,14 +14,32 @@ class Vocabulary:
         self.columns: set[str] = set()
         # For each word, all that stand in a column with it.
         self.axes: dict[str, Words] = {}
+        # The same, also for the labels of a vector and the names of a table's columns.
+        self.groups: dict[str, Words] = {}
+        # The words in its columns as they are spelled.
+        self.spellings: set[str] = set()
+        typed = " ".join(text for statement in recording.statements for text in statement.texts)
+        # In a date such as 02/04/2023. A port is taken to print it as R's script does.
+        self.is_day_first = any(f"%d{mark}%m" in typed for mark in "/.-")
+        for columns in dict.fromkeys(tuple(name for name, _ in event.pieces) for event in recording.events):
+            _add_group(self.groups, frozenset(map(key_of, filter(None, columns))))
         names = {number: name for event in recording.events for name, number in event.pieces}
         for number, name in names.items():
             piece = recording.pieces[number]
             self.columns.update(map(key_of, [name, *(piece.labels or ())]))
+            _add_group(self.groups, frozenset(map(key_of, piece.labels or ())))
             if piece.length > 1 and piece.values.dtype.kind not in "biufm":
-                cells = cells_of(Vector(pd.unique(piece.values)))
+                distinct = pd.unique(piece.values)
+                self.spellings.update(each for each in distinct if isinstance(each, str))
+                cells = cells_of(Vector(distinct))
                 words = frozenset(each for each in cells if isinstance(each, str))
-                self.axes.update({word: words for word in words if len(words) > len(self.axes.get(word, ()))})
+                _add_group(self.axes, words)
+        self.groups |= self.axes
 
     def __contains__(self, key: object) -> bool:
         return key in self.axes or key in self.columns
+
+
+def _add_group(groups: dict[str, Words], words: Words) -> None:
+    """Each word keeps the largest group that it is in."""
+    groups.update({word: words for word in words if len(words) > len(groups.get(word, ()))})

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from parity.porting.trace.comparing import Comparer, allowances_of
-from parity.porting.trace.data import Block, Output, first_rows, rows_of
+from parity.porting.trace.data import Block, Output, first_rows, is_duration, rows_of
 from parity.porting.trace.matches import Matches, are_namesakes
 from parity.porting.trace.search import Values
 from parity.results import Verdict
@@ -78,7 +78,7 @@ def _forms(block: Block, candidate: Block) -> Iterator[Value]:
 
 def _is_telling(block: Block) -> bool:
     """As a whole, it would not equal another value by chance."""
-    if block.data is None or any(datum.is_rich for datum in block.data):
+    if block.data is None or is_duration(block.value) or any(datum.is_rich for datum in block.data):
         return True
     has_labels = sum(bool(datum.labels) for datum in block.data) > 1
     return has_labels or (len(block.data) > 2 and len({each.value for each in block.data}) > 1)

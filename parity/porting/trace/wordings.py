@@ -4,18 +4,23 @@ Typed text is no result, since two authors word things differently. But a port t
 does not print them when R does, has decided otherwise.
 """
 
+import re
 from collections.abc import Iterator
 
+from parity.capture.facts import Statement
 from parity.porting.trace.data import Output
 from parity.porting.trace.lineage import Node
 from parity.porting.trace.options import Options
 from parity.porting.trace.outcomes import Outcome, State
 from parity.porting.trace.selecting import is_selected
 from parity.porting.trace.sides import Side
-from parity.porting.trace.words import key_of
+from parity.porting.trace.words import key_of, likeness, meaning
 
 _CHOOSING = {"ifelse", "if_else", "case_when", "switch", "if"}
 _SHORTEST = 2
+_STARS = ("*", "**", "***")
+_RUN_OF_STARS = re.compile(r"\*+")
+_LIKE_SENTENCE = 0.5
 
 
 def chosen_texts(r: Side, python: Side, options: Options) -> Iterator[Outcome]:
@@ -24,10 +29,12 @@ def chosen_texts(r: Side, python: Side, options: Options) -> Iterator[Outcome]:
     printed = [each for each in r.reported if each.kind == "printed"]
     chosen: dict[str, Output] = {}
     choices: set[str] = set()
+    chosen_outputs = []
     for output in printed:
         own = _choices(r, output)
         choices |= own
-        if not any(is_selected(each, output, r) for each in options.ignored):
+        if own and not any(is_selected(each, output, r) for each in options.ignored):
+            chosen_outputs.append(output)
             chosen |= {
                 key: output for key in own & typed.keys() if key not in chosen and _count(key, [output], own)
             }
@@ -35,7 +42,10 @@ def chosen_texts(r: Side, python: Side, options: Options) -> Iterator[Outcome]:
         key_of(text) for each in r.recording.statements if each.role == "conditional" for text in each.texts
     }
     for key, output in chosen.items():
-        counts = [_count(key, side, rivals) for side in (printed, theirs)]
+        # R's own summaries have stars too.
+        counts = [
+            _count(key, side, rivals) for side in (printed if key.isalnum() else chosen_outputs, theirs)
+        ]
         if counts[0] != counts[1] and theirs and not python.recording.error:
             line = typed[key].line
             counterpart = min(theirs, key=lambda each: abs(python.statement(each).line - line))
@@ -44,6 +54,21 @@ def chosen_texts(r: Side, python: Side, options: Options) -> Iterator[Outcome]:
                 f"{counts[1]} times."
             )
             yield Outcome(output, State.DIFFERS, counterpart, remark=remark)
+    for output in chosen_outputs:
+        yield from _other_word(r, output, theirs)
+
+
+def _other_word(r: Side, output: Output, theirs: list[Output]) -> Iterator[Outcome]:
+    """The port fills a word into its sentence, and R has that word only in the sentence that it passed over."""
+    own = meaning(output.text)
+    texts = (text for each in r.recording.statements if _is_choosing(each) for text in each.texts)
+    passed_over = [words for words in map(meaning, texts) if likeness(words, own) >= _LIKE_SENTENCE]
+    unsaid = frozenset().union(*passed_over) - own
+    for word in (each for other in theirs for each in other.data if each.value in unsaid):
+        if word.block.item is None and word.value not in meaning(r.recording.output):
+            remark = f"The port says {word.text!r}, as R does only in the text that it did not choose."
+            yield Outcome(output, State.DIFFERS, word.block.output, remark=remark)
+            return
 
 
 def _choices(r: Side, output: Output) -> set[str]:
@@ -51,9 +76,14 @@ def _choices(r: Side, output: Output) -> set[str]:
     statements += [
         r.lineage.statement(each) for each in r.lineage.sources(Node(output.event)) if _is_one_text(r, each)
     ]
-    choosing = [each for each in statements if each.role == "conditional" or each.called & _CHOOSING]
-    keys = {key_of(text) for each in choosing for text in each.texts if "%" not in text}
-    return {key for key in keys if len(key) >= _SHORTEST and key.isalnum()}
+    keys = {
+        key_of(text) for each in filter(_is_choosing, statements) for text in each.texts if "%" not in text
+    }
+    return {key for key in keys if (len(key) >= _SHORTEST and key.isalnum()) or key in _STARS}
+
+
+def _is_choosing(statement: Statement) -> bool:
+    return statement.role == "conditional" or bool(statement.called & _CHOOSING)
 
 
 def _is_one_text(r: Side, node: Node) -> bool:
@@ -64,6 +94,8 @@ def _is_one_text(r: Side, node: Node) -> bool:
 def _count(key: str, outputs: list[Output], rivals: set[str]) -> int:
     """The lines that have it, other than as part of a longer choice: "not significant" is not
     "significant"."""
+    if key in _STARS:
+        return sum(_RUN_OF_STARS.findall(output.text).count(key) for output in outputs)
     longer = [each for each in rivals if key in each and each != key]
     lines = (key_of(line) for output in outputs for line in output.text.split("\n") if line.strip())
     return sum(key in line and not any(each in line for each in longer) for line in lines)

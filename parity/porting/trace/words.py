@@ -31,6 +31,7 @@ _SAME = {
     "estimate": "coef coefs coefficient coefficients params",
     "statistic": "stat",
     "adj": "adjusted",
+    "na": "missing nas nans nulls",
 }
 _USUAL = {other: usual for usual, others in _SAME.items() for other in others.split()}
 
