@@ -27,7 +27,9 @@ _FIRST_YEAR = 1000
 
 class Fault(NamedTuple):
     counterpart: Block
-    remark: str
+    remark: str = ""
+    # Two numbers that say it better than a sentence.
+    pair: tuple[Datum, Datum] | None = None
 
 
 class Arrangement:
@@ -42,6 +44,7 @@ class Arrangement:
         yield from self._not_empty(block)
         yield from self._shifted(block)
         yield from self._other_text(block)
+        yield from self._one_other_number(block)
         yield from self._further_words(block)
         yield from self._further_lines(block)
         yield from self._words_reordered(block)
@@ -132,6 +135,29 @@ class Arrangement:
             if called & (EDITING_TEXT | _CHANGING_CASE) and r.text not in python.block.texts:
                 yield Fault(python.block, f"R has the text {r.text!r}, which the port spells otherwise.")
 
+    def _one_other_number(self, block: Block) -> Iterator[Fault]:
+        """The port prints R's line number for number, but for a loop's counter or one that it only holds."""
+        matches = self._matches.data
+        for line in lines_of(block) if block.item is None else ():
+            shown = [matches[each] for each in line if each in matches and matches[each].block.item is None]
+            if not shown or len(shown) != len(line) - 1:
+                continue
+            start = max(shown[0].position - len(line), 0)
+            near = (shown[0].block.data or [])[start : shown[0].position + len(line) + 1]
+            theirs = [each for each in near if each.row is shown[0].row and not isinstance(each.value, str)]
+            odd = [
+                (r, python) for r, python in zip(line, theirs, strict=False) if matches.get(r) is not python
+            ]
+            if len(theirs) == len(line) and len(odd) == 1 and self._is_wrong(*odd[0]):
+                yield Fault(shown[0].block, pair=odd[0])
+
+    def _is_wrong(self, r: Datum, python: Datum) -> bool:
+        if python in self._matches.explained or agree(r, python, self._comparer.gaps_allowed(r)[1]):
+            return False
+        # Python may count the rounds from 0, or in another unit under other words.
+        wordings = [{key for key in each.context if key.isalpha()} for each in (r, python)]
+        return not r.optional or (r.number != python.number + 1 and wordings[0] == wordings[1])
+
     def _further_words(self, block: Block) -> Iterator[Fault]:
         """R lists some names, and the port's list has more of the same kind."""
         if not (block.item is None or isinstance(block.value, Vector)):
@@ -173,7 +199,7 @@ class Arrangement:
                 if self._comparer.history(block.output, "").is_sorted(len(words)):
                     remark = "The port has the same values in another order, and R's script sorted them."
                     yield Fault(first.block, remark)
-            elif any(_DIRECTED.fullmatch(each.before) for each in (other, first)) and not other.words:
+            elif _DIRECTED.fullmatch(first.before) or (_DIRECTED.fullmatch(other.before) and not first.words):
                 yield Fault(first.block, f"The port has {one.text} and {other.text} the other way round.")
 
 

@@ -187,7 +187,7 @@ def rows_of(value: Value | None) -> int:
 
 
 def is_duration(value: Value | None) -> bool:
-    return isinstance(value, Vector) and value.data.dtype.kind == "m"
+    return isinstance(value, Vector) and pd.api.types.infer_dtype(value.data).startswith("timedelta")
 
 
 def first_rows(value: Value, count: int) -> Value:

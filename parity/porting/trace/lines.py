@@ -172,19 +172,26 @@ class Lines:
         self, numbers: Sequence[Datum], values: Sequence[Datum], text: str, counters: frozenset[float | str]
     ) -> None:
         """A word labels the numbers that follow it on its line."""
+        if not values:
+            return
+        line_with = {key: line for line in reversed(text.split("\n")) for key in keys_in(line)}
+        numbers_with: dict[str, list[Datum]] = {}
+        for datum in numbers:
+            for key in datum.context | datum.near:
+                numbers_with.setdefault(key, []).append(datum)
         lines: dict[str, list[Datum]] = {}
         for word in values:
             key = str(word.value)
             label = Label(key, self._vocabulary.axes.get(key, frozenset([key])))
-            line = next((line for line in text.split("\n") if key in keys_in(line)), "")
-            lines.setdefault(line, []).append(word)
+            lines.setdefault(line_with.get(key, ""), []).append(word)
             word.optional = key in counters
-            for datum in numbers:
+            for datum in numbers_with.get(key, ()):
                 if key in (datum.near if len(label.axis & datum.context) > 1 else datum.context):
                     word.row, datum.labels = datum.row, (*datum.labels, label)
         for line, own in lines.items():
+            caption = meaning(line) - meanings(str(each.value) for each in own)
             for word in own:
-                word.words = meaning(line) - meanings(str(each.value) for each in own)
+                word.words = caption
             if len({each.column for each in own}) > 1:
                 _give_own_words(own, line)
 

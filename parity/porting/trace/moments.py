@@ -30,6 +30,8 @@ _RESPELLED = re.compile(
 
 def respell(text: str, is_day_first: bool, is_label: Callable[[str], bool]) -> str:
     """As in 2023-04-02 18:30:00, or 2023-04 for a month. What `is_label` of the data stays as it is."""
+    if not any(map(str.isdigit, text)):
+        return text
 
     def named(found: re.Match[str]) -> str:
         day = found.groupdict().get("day")

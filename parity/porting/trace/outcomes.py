@@ -7,11 +7,10 @@ from enum import StrEnum
 
 from parity.porting.trace.arrangement import Arrangement
 from parity.porting.trace.comparing import Comparer
-from parity.porting.trace.data import Block, Datum, Output, lines_of, rows_of
+from parity.porting.trace.data import Block, Datum, Output, rows_of
 from parity.porting.trace.labels import Labels, has_label, swapped
 from parity.porting.trace.matches import Matches, are_namesakes
 from parity.porting.trace.models import Models, may_stand_for
-from parity.porting.trace.search import agree
 from parity.porting.trace.words import is_name_of, likeness, meaning
 from parity.values.model import Opaque
 
@@ -70,7 +69,6 @@ class Concluder:
             if block.is_empty and result.kind == "printed":
                 continue
             self._check_labels(outcome, block)
-            self._check_lines(outcome, block)
             self._check_columns(outcome, block)
             self._check_rivals(outcome, block)
             missing = self._matches.open_data(block)
@@ -87,7 +85,8 @@ class Concluder:
         if outcome.state != State.DIFFERS:
             faults = (fault for block in result.blocks for fault in self._arrangement.faults(block))
             if fault := next(faults, None):
-                outcome.differs(*fault)
+                outcome.differs(fault.counterpart, fault.remark)
+                outcome.pairs += [fault.pair] if fault.pair else []
         return outcome
 
     def _check_labels(self, outcome: Outcome, block: Block) -> None:
@@ -100,28 +99,6 @@ class Concluder:
                 outcome.differs(self._matches.data[datum].block, remark)
             elif rival := self._better_labelled(datum) or self._misreported(datum):
                 self._set_against(outcome, datum, rival)
-
-    def _check_lines(self, outcome: Outcome, block: Block) -> None:
-        """The port prints R's line number for number, but for one, which R's has from a loop or the port only
-        holds."""
-        matches = self._matches
-        for line in lines_of(block) if block.item is None else ():
-            shown = [matches.data[each] for each in line if each in matches.data]
-            shown = [each for each in shown if each.block.item is None]
-            if not shown or len(shown) != len(line) - 1:
-                continue
-            theirs = next((each for each in lines_of(shown[0].block) if shown[0] in each), [])
-            odd = [
-                pair for pair in zip(line, theirs, strict=False) if matches.data.get(pair[0]) is not pair[1]
-            ]
-            if len(theirs) != len(line) or len(odd) != 1:
-                continue
-            [(r, python)] = odd
-            if python in matches.explained or agree(r, python, self._comparer.gaps_allowed(r)[1]):
-                continue
-            # Python may count the rounds from 0, or in another unit under other words.
-            if not r.optional or (r.number != python.number + 1 and _wording(r) == _wording(python)):
-                self._set_against(outcome, r, python)
 
     def _check_columns(self, outcome: Outcome, block: Block) -> None:
         matches, columns = self._matches.data, dict[object, list[Datum]]()
@@ -355,10 +332,6 @@ class Concluder:
             key=lambda each: self._likeness(first, each) + are_namesakes(result, each.block.output),
         )
         return nearest.block.output
-
-
-def _wording(datum: Datum) -> set[str]:
-    return {key for key in datum.context if key.isalpha()}
 
 
 def _mislabelling(r: Datum, python: Datum) -> str:

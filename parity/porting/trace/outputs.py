@@ -85,9 +85,13 @@ class Printing:
         for datum in (each for block in blocks for each in block.data or ()):
             datum.heading = heading
         blocks.append(self._text(at, text, tokens, taps, blocks))
-        # As in cat("Missing:", names), where there are none.
-        handed = (Block(item, []) for event in taps if self._is_r for item in event.items)
-        return blocks + [each for each in handed if each.is_empty][:1]
+        handed = [item for event in taps for item in event.items]
+        if self._is_r:
+            # As in cat("Missing:", names), where there are none.
+            return blocks + [each for item in handed if (each := Block(item, [])).is_empty][:1]
+        # Its text, such as "0 days 08:45:00", has no number in R's unit.
+        durations = (item for item in handed if _is_single(item.value) and is_duration(item.value))
+        return blocks + [Block(item, []) for item in durations]
 
     def _text(
         self, at: int, text: str, tokens: list[Token], taps: list[Event], objects: list[Block]
@@ -147,7 +151,7 @@ class Printing:
 def _objects_in_python(taps: list[Event]) -> list[tuple[Item, str]]:
     found = []
     for event, item in [(tap, each) for tap in taps for each in tap.items]:
-        is_table = not item.kind and (not _is_single(item.value) or is_duration(item.value))
+        is_table = not item.kind and not _is_single(item.value)
         is_shown = event.name in _SHOWING_IN_PYTHON or (is_table and event.name in ("format", "str"))
         if is_shown and (item.is_model or is_table):
             found.append((item, event.name))

@@ -54,21 +54,20 @@ def chosen_texts(r: Side, python: Side, options: Options) -> Iterator[Outcome]:
                 f"{counts[1]} times."
             )
             yield Outcome(output, State.DIFFERS, counterpart, remark=remark)
-    for output in chosen_outputs:
-        yield from _other_word(r, output, theirs)
+    yield from _other_words(r, chosen_outputs, theirs)
 
 
-def _other_word(r: Side, output: Output, theirs: list[Output]) -> Iterator[Outcome]:
-    """The port fills a word into its sentence, and R has that word only in the sentence that it passed over."""
-    own = meaning(output.text)
-    texts = (text for each in r.recording.statements if _is_choosing(each) for text in each.texts)
-    passed_over = [words for words in map(meaning, texts) if likeness(words, own) >= _LIKE_SENTENCE]
-    unsaid = frozenset().union(*passed_over) - own
-    for word in (each for other in theirs for each in other.data if each.value in unsaid):
-        if word.block.item is None and word.value not in meaning(r.recording.output):
-            remark = f"The port says {word.text!r}, as R does only in the text that it did not choose."
-            yield Outcome(output, State.DIFFERS, word.block.output, remark=remark)
-            return
+def _other_words(r: Side, chosen: list[Output], theirs: list[Output]) -> Iterator[Outcome]:
+    """The port fills a word into its sentence, which R has only in the sentence that it passed over."""
+    said = meaning(r.recording.output) if chosen else frozenset()
+    words = {each.value: each for output in theirs for each in output.data if each.block.item is None}
+    texts = {text for each in r.recording.statements if _is_choosing(each) for text in each.texts}
+    for sentence in map(meaning, sorted(texts)):
+        for word in (words[each] for each in sorted(sentence - said) if each in words):
+            alike = (each for each in chosen if likeness(sentence, meaning(each.text)) >= _LIKE_SENTENCE)
+            if output := next(alike, None):
+                remark = f"The port says {word.text!r}, as R does only in the text that it did not choose."
+                yield Outcome(output, State.DIFFERS, word.block.output, remark=remark)
 
 
 def _choices(r: Side, output: Output) -> set[str]:
