@@ -10,19 +10,22 @@ import pandas as pd
 from parity.capture.facts import function_names
 from parity.porting.trace.comparing import Comparer
 from parity.porting.trace.data import Block, Datum, lines_of
-from parity.porting.trace.lines import EDITING_TEXT
+from parity.porting.trace.labels import order_of
 from parity.porting.trace.matches import Matches
+from parity.porting.trace.moments import moments_in
 from parity.porting.trace.search import agree
+from parity.porting.trace.text_values import EDITING_TEXT
 from parity.porting.trace.vocabulary import Vocabulary
-from parity.porting.trace.words import Words, key_of
-from parity.values.model import Table, Value, Vector
+from parity.porting.trace.words import Words, key_of, likeness, meaning
+from parity.values.model import Table, Vector
 
 _CHANGING_CASE = function_names("toupper tolower str_to_upper str_to_lower str_to_title toTitleCase")
-# Their two axes are two variables, and either may come first.
-_CROSSING = function_names("table xtabs confusionMatrix")
+# pandas gives these to the axes of a crosstab that has no names.
+_NO_NAMES = (None, "", "row_0", "col_0")
 # Between two names, these say which is taken from which.
 _DIRECTED = re.compile(r"\s*(-|/|<|>|->|minus)\s*")
 _FIRST_YEAR = 1000
+_LIKE_CAPTION = 0.5
 
 
 class Fault(NamedTuple):
@@ -35,6 +38,9 @@ class Fault(NamedTuple):
 class Arrangement:
     def __init__(self, matches: Matches, comparer: Comparer, vocabulary: Vocabulary) -> None:
         self._matches, self._comparer, self._vocabulary = matches, comparer, vocabulary
+        self._by_statement: dict[int, list[Block]] = {}
+        for block in (block for result in matches.results for block in result.blocks if block.item is None):
+            self._by_statement.setdefault(block.output.statement, []).append(block)
 
     def faults(self, block: Block) -> Iterator[Fault]:
         yield from self._other_periods(block)
@@ -45,6 +51,7 @@ class Arrangement:
         yield from self._shifted(block)
         yield from self._other_text(block)
         yield from self._one_other_number(block)
+        yield from self._other_word(block)
         yield from self._further_words(block)
         yield from self._further_lines(block)
         yield from self._words_reordered(block)
@@ -79,12 +86,12 @@ class Arrangement:
         if not _is_square(block):
             return
         for other in filter(_is_square, self._counterparts(block)):
-            called = {call.name for call in self._comparer.history(block.output, "").calls}
-            if _has_named_axes(other.value) or called & _CROSSING:
+            # Under names of its own, either axis may come first.
+            if _axes_of(other) and _axes_of(other) != _axes_of(block):
                 continue
-            theirs = {_keys(each): each for each in other.data or ()}
+            theirs = {each.keys: each for each in other.data or ()}
             for datum in block.data or ():
-                python = theirs.get(_keys(datum))
+                python = theirs.get(datum.keys)
                 if python and not agree(datum, python, self._comparer.gaps_allowed(datum)[1]):
                     yield Fault(other, f"The port has {datum.name} with its row and column swapped.")
 
@@ -110,7 +117,10 @@ class Arrangement:
             return not set(map(key_of, r.names)).isdisjoint(map(key_of, python.names))
         if isinstance(python, Vector):
             return python.labels is None or python.numbered
-        return other.item is None and all(each.value in self._vocabulary.groups for each in other.data or ())
+        caption, data = meaning(empty.output.text), other.data or []
+        return other.item is None and all(
+            each.value in self._vocabulary or each.words == caption for each in data
+        )
 
     def _shifted(self, block: Block) -> Iterator[Fault]:
         """In a vector with no labels, the missing values are part of what says whose each value is."""
@@ -158,6 +168,20 @@ class Arrangement:
         wordings = [{key for key in each.context if key.isalpha()} for each in (r, python)]
         return not r.optional or (r.number != python.number + 1 and wordings[0] == wordings[1])
 
+    def _other_word(self, block: Block) -> Iterator[Fault]:
+        """The port has R's word somewhere, but in this place and under this caption it prints another."""
+        if block.item is not None or block.output.kind != "printed":
+            return
+        for r, python in (pair for pair in self._pairs(block) if pair[0].text and not pair[0].optional):
+            least = max(likeness(r.words, python.words), _LIKE_CAPTION)
+            kind = self._vocabulary.groups.get(str(r.value), ())
+            for output in self._matches.in_place(block.output) if least < 1 else ():
+                for other in (each for each in output.data if each.text and each.block.item is None):
+                    is_of_kind = other.value in kind or bool(moments_in(r.text) and moments_in(other.text))
+                    is_free = other not in self._matches.explained and not agree(r, other, 0.0)
+                    if is_of_kind and is_free and likeness(r.words, other.words) > least:
+                        yield Fault(other.block, pair=(r, other))
+
     def _further_words(self, block: Block) -> Iterator[Fault]:
         """R lists some names, and the port's list has more of the same kind."""
         if not (block.item is None or isinstance(block.value, Vector)):
@@ -176,14 +200,18 @@ class Arrangement:
 
     def _further_lines(self, block: Block) -> Iterator[Fault]:
         """The port prints a line for each of R's groups, and for others too."""
-        pairs = [pair for pair in self._pairs(block) if pair[0].labels and pair[1].block.item is None]
-        shown = {label.key for datum in block.data or () for label in datum.labels}
-        statements = {python.block.output.statement for _, python in pairs}
-        if block.excerpt or len({python.row for _, python in pairs}) < 2 or len(statements) > 1:
+        # R may print its own in a loop.
+        blocks = self._by_statement[block.output.statement] if block.item is None else [block]
+        if block.excerpt or block is not blocks[-1]:
             return
-        groups = self._vocabulary.groups
+        pairs = [(r, python) for each in blocks for r, python in self._pairs(each) if r.labels]
+        pairs = [(r, python) for r, python in pairs if python.block.item is None]
+        statements = {python.block.output.statement for _, python in pairs}
+        if len({python.row for _, python in pairs}) < 2 or len(statements) > 1:
+            return
+        shown = {key for each in blocks for datum in each.data or () for key in datum.keys}
         own = [label.key for label in pairs[0][0].labels if not label.is_title]
-        others: Words = frozenset().union(*(groups.get(key, ()) for key in own)) - shown
+        others: Words = frozenset().union(*(self._vocabulary.groups.get(key, ()) for key in own)) - shown
         for output in (each for each in self._matches.reported if each.statement in statements):
             for line in (line for each in output.blocks for line in lines_of(each)):
                 if self._matches.explained.isdisjoint(line) and (extra := others & line[0].context):
@@ -191,25 +219,40 @@ class Arrangement:
 
     def _words_reordered(self, block: Block) -> Iterator[Fault]:
         """Where R's script sorted them, or they stand in a difference or a ratio."""
-        words = [pair for pair in self._pairs(block) if block.item is None and pair[0].text]
-        for (one, first), (other, second) in pairwise((r, _as_word(python)) for r, python in words):
-            if first.block is not second.block or first.position <= second.position:
-                continue
-            if one.column is other.column and first.column is second.column:
-                if self._comparer.history(block.output, "").is_sorted(len(words)):
-                    remark = "The port has the same values in another order, and R's script sorted them."
-                    yield Fault(first.block, remark)
-            elif _DIRECTED.fullmatch(first.before) or (_DIRECTED.fullmatch(other.before) and not first.words):
+        if isinstance(block.value, Table):
+            return
+        words = [(r, _as_word(python)) for r, python in self._pairs(block) if r.text]
+        last: dict[object, Datum] = {}
+        for r, python in words:
+            # A sentence may name one of a table's labels again.
+            run = r.column, r.row is None
+            before, last[run] = last.get(run, python), python
+            is_reversed = order_of(python) < order_of(before) and _are_together(before, python)
+            if is_reversed and self._comparer.history(block.output, "").is_sorted(len(words)):
+                remark = "The port has the same values in another order, and R's script sorted them."
+                yield Fault(python.block, remark)
+        for (one, first), (other, second) in pairwise(words):
+            is_directed = _DIRECTED.fullmatch(first.before) or (
+                _DIRECTED.fullmatch(other.before) and not first.words
+            )
+            if is_directed and first.block is second.block and first.position > second.position:
                 yield Fault(first.block, f"The port has {one.text} and {other.text} the other way round.")
+
+
+def _are_together(one: Datum, other: Datum) -> bool:
+    """One statement of the port's gives both."""
+    return one.block.output.statement == other.block.output.statement and one.block.output.kind != "final"
 
 
 def _as_word(python: Datum) -> Datum:
     """A word that was paired as the label of a number stands in that number's place."""
-    return next((each for each in python.block.data or () if each.value == python.value), python)
+    return python.block.words_by_row.get((python.value, python.row), python) if python.row else python
 
 
-def _has_named_axes(value: Value | None) -> bool:
-    return all(getattr(getattr(value, axis), "name", None) for axis in ("labels", "names"))
+def _axes_of(block: Block) -> list[str]:
+    """The names of its two axes, if it has both."""
+    names = [getattr(getattr(block.value, axis), "name", None) for axis in ("labels", "names")]
+    return [] if any(name in _NO_NAMES for name in names) else [*map(key_of, names)]
 
 
 def _is_square(block: Block) -> bool:
@@ -217,7 +260,3 @@ def _is_square(block: Block) -> bool:
     if not isinstance(value, Table) or value.labels is None or value.names is None or value.numbered:
         return False
     return len(value.labels) == len(value.names) and {*map(str, value.labels)} == {*map(str, value.names)}
-
-
-def _keys(datum: Datum) -> tuple[str, ...]:
-    return tuple(label.key for label in datum.labels)

@@ -8,7 +8,7 @@ import pandas as pd
 from parity.capture.facts import Statement, function_names
 from parity.capture.recording import Event, Piece
 from parity.porting.hints import Hint
-from parity.porting.trace.lines import CLOCKS
+from parity.porting.trace.text_values import CLOCKS
 from parity.results import Cause
 from parity.tables.names import listed
 from parity.values.labels import level_text

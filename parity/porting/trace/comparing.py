@@ -12,7 +12,7 @@ from parity.porting.trace.history import History
 from parity.porting.trace.options import COEFFICIENTS, Options
 from parity.porting.trace.sides import Side
 from parity.results import Verdict
-from parity.values.model import Value
+from parity.values.model import Record, Value
 from parity.verdicts.causes import Clues
 from parity.verdicts.checks import Check, Tolerance
 from parity.verdicts.judge import Judged, judge_values
@@ -64,7 +64,11 @@ class Comparer:
         def tolerance_for(path: tuple[str, ...], r: np.ndarray, python: np.ndarray) -> Tolerance | None:
             return history(path[-1] if path else "").tolerance(r)
 
-        rows = rows_of(values[0])
+        rows = (
+            max(map(rows_of, values[0].items), default=0)
+            if isinstance(values[0], Record)
+            else rows_of(values[0])
+        )
         keeps_order = rows > 1 and history("").is_sorted(rows)
         return replace(
             self._options.policy,

@@ -77,6 +77,10 @@ class Datum:
         return math.nan if isinstance(self.value, str) else self.value
 
     @property
+    def keys(self) -> tuple[str, ...]:
+        return tuple(label.key for label in self.labels)
+
+    @property
     def is_missing(self) -> bool:
         return self.value != self.value
 
@@ -114,6 +118,10 @@ class Block:
     def is_empty(self) -> bool:
         """A table with no rows, or a vector with no values."""
         return self.data == [] and rows_of(self.value) == 0
+
+    @cached_property
+    def words_by_row(self) -> dict[tuple[float | str, Hashable], Datum]:
+        return {(each.value, each.row): each for each in self.data or () if isinstance(each.value, str)}
 
     @cached_property
     def texts(self) -> set[str]:

@@ -77,7 +77,7 @@ class Labels:
             (each, matches[each]) for each in column if each in matches and not isinstance(each.value, str)
         ]
         for (one, first), (other, second) in pairwise(found):
-            if one.value == other.value or _order(first) <= _order(second):
+            if one.value == other.value or order_of(first) <= order_of(second):
                 continue
             is_told_apart = self.has_all(one, first) or first.words != second.words
             has_order = first.column is second.column or first.block.output.kind != "final"
@@ -125,7 +125,7 @@ def _counts_rows(label: Label, python: Datum) -> bool:
     return len(label.axis) > _FEW_LABELS and {"1", str(len(label.axis))} <= label.axis and not python.labels
 
 
-def _order(datum: Datum) -> tuple[int, int]:
+def order_of(datum: Datum) -> tuple[int, int]:
     return datum.block.output.event, datum.position
 
 

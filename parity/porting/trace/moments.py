@@ -2,12 +2,18 @@
 
 import re
 from collections.abc import Callable
+from functools import lru_cache
 
-_MONTH = (
-    "(?P<month>Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?|Sep(?:tember)?"
-    "|Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?)"
+from parity.porting.trace.words import key_of
+
+_MONTHS = (
+    *("january", "february", "march", "april", "may", "june"),
+    *("july", "august", "september", "october", "november", "december"),
 )
-_MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
+_DAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+CALENDAR = _MONTHS, _DAYS
+_IN_FULL = {name[:3]: name for names in CALENDAR for name in names}
+_MONTH = "(?P<month>{})".format("|".join(each.title() for name in _MONTHS for each in (name, name[:3])))
 _YEAR = r"(?P<year>[12]\d{3})\b(?![.,]\d)"
 _NAMED = (
     re.compile(rf"\b{_MONTH} +(?P<day>\d\d?), {_YEAR}"),
@@ -35,7 +41,7 @@ def respell(text: str, is_day_first: bool, is_label: Callable[[str], bool]) -> s
 
     def named(found: re.Match[str]) -> str:
         day = found.groupdict().get("day")
-        month = f"{found['year']}-{_MONTHS.index(found['month'][:3]) + 1:02}"
+        month = f"{found['year']}-{_MONTHS.index(_IN_FULL[found['month'][:3].lower()]) + 1:02}"
         return f"{month}-{int(day):02}" if day else month
 
     def numbered(found: re.Match[str]) -> str:
@@ -57,6 +63,13 @@ def respell(text: str, is_day_first: bool, is_label: Callable[[str], bool]) -> s
     for pattern, spell in spellings:
         text = pattern.sub(unless_label(spell), text)
     return re.sub(r"(?<=-\d\d) 00:00:00(?!\.)", "", text)
+
+
+@lru_cache(100_000)
+def usual_key(key: str, text: str) -> str:
+    """The same for Mar and March, and for 09:50 and 09:50:00."""
+    respelled = respell(text, False, lambda _: False)
+    return key_of(respelled) if respelled != text else _IN_FULL.get(key, key)
 
 
 def moments_in(text: str) -> list[str]:

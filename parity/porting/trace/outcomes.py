@@ -228,7 +228,7 @@ class Concluder:
             # A table that stands for another result says nothing of this model.
             free = [each for each in free if not self._is_anothers(each.block, datum.block.output)]
         if datum.is_missing and not is_required:
-            free = [each for each in free if self._labels.has_all(datum, each) and not each.block.is_model]
+            free = [each for each in free if self._is_same_cell(datum, each) and not each.block.is_model]
         elif not is_required or (is_begun and datum.block.is_model):
             free = [each for each in free if self._models.contests(datum, each)]
         elif is_begun:
@@ -238,6 +238,9 @@ class Concluder:
             # Its place alone speaks only for something of its own size.
             free = [each for each in free if self._is_alike(datum, each)]
         return max(free, key=lambda each: self._likeness(datum, each), default=None)
+
+    def _is_same_cell(self, r: Datum, python: Datum) -> bool:
+        return self._labels.has_all(r, python) or (bool(r.labels) and r.keys == python.keys)
 
     def _is_anothers(self, python: Block, result: Output) -> bool:
         return python.item is not None and self._owners.get(python.output, {result}).isdisjoint([result])

@@ -20,14 +20,13 @@ from parity.values.model import Opaque, Record, Value, Vector
 _SHOWING_IN_PYTHON = function_names("print to_string to_markdown print_summary summary summary2")
 _DESCRIBING_IN_R = function_names("kable str glimpse")
 _BUILDING_TEXT = function_names("paste paste0 sprintf format formatC glue str_glue toString")
-_PRINTING = function_names("print pprint display write")
 _TAPS_KEPT = 200
 
 
 class Printing:
     def __init__(self, lineage: Lineage, vocabulary: Vocabulary) -> None:
         self._lineage, self._is_r = lineage, lineage.recording.language == "R"
-        self.objects = Objects(lineage)
+        self.objects, self._vocabulary = Objects(lineage), vocabulary
         self._lines = Lines(lineage, vocabulary, self.objects)
         # What was made into text by a statement that printed none.
         self._unprinted: list[Event] = []
@@ -69,7 +68,7 @@ class Printing:
         objects = self._objects_in_r(taps, at) if self._is_r else _objects_in_python(taps)
         if not objects and (document := self.objects.printed_json(text, at)):
             return [document]
-        text = text if objects else self._lines.respelled(text)
+        text = text if objects else self._vocabulary.respelled(text)
         tokens = tokens_in(text)
         blocks: list[Block] = []
         for item, via in objects:
@@ -118,11 +117,8 @@ class Printing:
             handed += _data_of(item for event in self._unprinted[-_TAPS_KEPT:] for item in event.items)[
                 -MOST_DATA:
             ]
-        is_remark = not self._is_r and (
-            bool(objects) or not self._lineage.statement(Node(at)).called & _PRINTING
-        )
         words = [each for each in handed if isinstance(each.value, str)]
-        return self._lines.printed(text, tokens, Pool(_numbers(handed), inside), words, at, is_remark)
+        return self._lines.printed(text, tokens, Pool(_numbers(handed), inside), words, at, bool(objects))
 
     def _objects_in_r(self, taps: list[Event], at: int) -> list[tuple[Item, str]]:
         """What was printed as an object, and by which function."""
@@ -132,7 +128,11 @@ class Printing:
             for event in taps
             if any(item.kind == "summary" for item in event.items) and event.name == "summary"
         ]
-        printed = [event for event in taps if event.name in ("print", "show")]
+        # The script may have a function of its own under such a name.
+        printing = {"print", "show"} - (
+            self._lineage.last_bound.keys() - self._lineage.recording.finals.keys()
+        )
+        printed = [event for event in taps if event.name in printing]
         found = [
             (item, event.name) for event in (described or summaries or printed)[-1:] for item in event.items
         ]

@@ -13,7 +13,7 @@ from parity.porting.trace.words import Words, keys_in, meaning, part_called
 _TOKEN = re.compile(
     r"""
     # These hold digits, and are no numbers: R's count of the values before, a date, a time and an interval.
-    ^\ *\[\d+,?\] | \[,\d+\] | \[\[\d+\]\] | \d{4}-\d\d(?:-\d\d)?(?![\d.]) | \d\d?:\d\d:\d\d\S*
+    ^\ *\[\d+,?\] | \[,\d+\] | \[\[\d+\]\] | \d{4}-\d\d(?:-\d\d)?(?!\.?\d) | \d\d?:\d\d:\d\d\S*
     | \(-?[\w.+]+,\ ?-?[\w.+]+\] | \[-?[\w.+]+,\ ?-?[\w.+]+\)
     | (?<![\w.])(?P<missing>NA|NaN|nan|None|null)(?!\w|'s)
     | (?P<bound><\ ?)?

@@ -11,6 +11,7 @@ import numpy as np
 
 from parity.porting.trace.comparing import Comparer
 from parity.porting.trace.data import Block, Datum, size_of
+from parity.porting.trace.moments import usual_key
 from parity.values.model import Array, Record, Table, Value, Vector
 from parity.verdicts.cells import doubles
 
@@ -20,7 +21,7 @@ _CANDIDATES = 8
 def agree(r: Datum, python: Datum, allowed: float) -> bool:
     """In full precision where both are known in it, and otherwise to the digits that are."""
     if isinstance(r.value, str) or isinstance(python.value, str) or not math.isfinite(r.number):
-        return r.value == python.value or (r.is_missing and python.is_missing)
+        return _spelled(r) == _spelled(python)
     # A value that one script rounded is the other's unrounded one, but not one that it rounded otherwise.
     rounded = r.rounded + python.rounded if not (r.rounded and python.rounded) else 0.0
     if (r.shown == python.number and not python.half) or (python.shown == r.number and not r.half):
@@ -41,7 +42,7 @@ class Numbers:
         self._by_reach: dict[float, list[tuple[float, Datum]]] = {}
         for datum in data:
             if not math.isfinite(datum.number):
-                self._others.setdefault(str(datum.value), []).append(datum)
+                self._others.setdefault(_spelled(datum), []).append(datum)
                 continue
             own = self._by_reach.setdefault(max(datum.half, datum.rounded), [])
             own += [(datum.number, datum), *([(datum.number / 100, datum)] if datum.is_percent else [])]
@@ -59,7 +60,7 @@ class Numbers:
 
     def near(self, r: Datum, allowed: float) -> list[Datum]:
         if not math.isfinite(r.number):
-            return self._others.get(str(r.value), [])
+            return self._others.get(_spelled(r), [])
         found = []
         for reach, own in self._by_reach.items():
             radius = (reach + r.half + r.rounded) * (1 + 1e-9) + allowed
@@ -70,6 +71,11 @@ class Numbers:
                 )
                 found += [datum for _, datum in own[span[0] : span[1]] if agree(r, datum, allowed)]
         return list(dict.fromkeys(found))
+
+
+def _spelled(datum: Datum) -> str:
+    """A word, or a number that is not finite."""
+    return usual_key(datum.value, datum.text) if isinstance(datum.value, str) else f" {datum.value}"
 
 
 def _number(entry: tuple[float, Datum]) -> float:

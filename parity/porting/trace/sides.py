@@ -170,12 +170,14 @@ class Side:
         ):
             items = list(saved[-1].items)
         blocks = [block for item in items for block in self._printing.objects.held(item, at)]
+        text = ""
         if not blocks:
             try:
-                blocks = [self._printing.written(file.content.decode("utf-8-sig"), at)]
+                text = file.content.decode("utf-8-sig")
+                blocks = [self._printing.written(text, at)]
             except UnicodeError:
                 blocks = [Block(Item("", Opaque(f"{PurePosixPath(file.name).suffix} file")), None)]
-        return Output("written", file.name, at, file.statement or 0, blocks)
+        return Output("written", file.name, at, file.statement or 0, blocks, text)
 
 
 def _cells(output: Output) -> list[str]:

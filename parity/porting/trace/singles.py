@@ -37,9 +37,10 @@ class Singles:
     ) -> None:
         self._matches, self._numbers, self._models = matches, numbers, models
         self._comparer, self._labels = comparer, labels
-        # The port's data that stand for one of R's already: all, those of each row, and the last of each
-        # column.
+        # The port's data that stand for one of R's already: as values, as the labels of numbers, those of each
+        # row, and the last of each column.
         self._taken: set[Datum] = set()
+        self._labelling: set[Datum] = set()
         self._by_row: dict[object, list[Datum]] = {}
         self._by_column: dict[object, Datum] = {}
         self._heights = Counter(datum.column for result in matches.results for datum in result.data)
@@ -99,6 +100,9 @@ class Singles:
                 )
                 stand_in.block = mate.block
                 self._explain_in_row(mate, {key})
+                if mate.block.item is None and (word := mate.block.words_by_row.get((key, mate.row))):
+                    self._labelling.add(word)
+                    self._matches.explained.add(word)
                 return True
         return False
 
@@ -106,7 +110,8 @@ class Singles:
         result, output = r.block.output, python.block.output
         if result.kind == "written" and not self._may_be_its_file(r.block, python.block):
             return False
-        is_held, is_used = output.kind == "final" or not python.is_shown, python in self._taken
+        is_held = output.kind == "final" or not python.is_shown
+        is_used = python in self._taken or (python in self._labelling and result.kind != "final")
         if (is_held or is_used) and evidence is not Evidence.HELD and result.kind != "final":
             return False
         if python.block in self._models.paired.get(r.block, ()) and python.part == r.part:

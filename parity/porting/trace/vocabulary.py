@@ -1,9 +1,12 @@
 """The words in R's data, which tell a group's name from text that is typed into the script."""
 
+from collections.abc import Mapping
+
 import pandas as pd
 
 from parity.capture.recording import Recording
 from parity.porting.trace.data import cells_of
+from parity.porting.trace.moments import CALENDAR, respell
 from parity.porting.trace.words import Words, key_of
 from parity.values.model import Vector
 
@@ -17,10 +20,10 @@ class Vocabulary:
         # The same, also for the labels of a vector and the names of a table's columns.
         self.groups: dict[str, Words] = {}
         # The words in its columns as they are spelled.
-        self.spellings: set[str] = set()
+        self._spellings: set[str] = set()
         typed = " ".join(text for statement in recording.statements for text in statement.texts)
         # In a date such as 02/04/2023. A port is taken to print it as R's script does.
-        self.is_day_first = any(f"%d{mark}%m" in typed for mark in "/.-")
+        self._is_day_first = any(f"%d{mark}%m" in typed for mark in "/.-")
         for columns in dict.fromkeys(tuple(name for name, _ in event.pieces) for event in recording.events):
             _add_group(self.groups, frozenset(map(key_of, filter(None, columns))))
         names = {number: name for event in recording.events for name, number in event.pieces}
@@ -30,14 +33,30 @@ class Vocabulary:
             _add_group(self.groups, frozenset(map(key_of, piece.labels or ())))
             if piece.length > 1 and piece.values.dtype.kind not in "biufm":
                 distinct = pd.unique(piece.values)
-                self.spellings.update(each for each in distinct if isinstance(each, str))
+                self._spellings.update(each for each in distinct if isinstance(each, str))
                 cells = cells_of(Vector(distinct))
                 words = frozenset(each for each in cells if isinstance(each, str))
                 _add_group(self.axes, words)
         self.groups |= self.axes
+        for periods in CALENDAR:
+            _add_group(self.groups, frozenset(periods) | {name[:3] for name in periods})
+        # The words that are values in R's text, with all others of their groups; and their spellings.
+        self.reported: dict[str, str] = {}
+
+    def add_reported(self, words: Mapping[str, str]) -> None:
+        for key, text in words.items():
+            if key not in self.reported:
+                self.reported |= {
+                    each: each for each in self.groups.get(key, ()) if each not in self.reported
+                }
+            self.reported[key] = text
+
+    def respelled(self, text: str) -> str:
+        """With its dates and times in one spelling, unless R's data have them as words."""
+        return respell(text, self._is_day_first, self._spellings.__contains__)
 
     def __contains__(self, key: object) -> bool:
-        return key in self.axes or key in self.columns
+        return key in self.groups or key in self.columns
 
 
 def _add_group(groups: dict[str, Words], words: Words) -> None:

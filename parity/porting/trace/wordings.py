@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from parity.capture.facts import Statement
 from parity.porting.trace.data import Output
 from parity.porting.trace.lineage import Node
+from parity.porting.trace.matches import are_namesakes
 from parity.porting.trace.options import Options
 from parity.porting.trace.outcomes import Outcome, State
 from parity.porting.trace.selecting import is_selected
@@ -17,6 +18,7 @@ from parity.porting.trace.sides import Side
 from parity.porting.trace.words import key_of, likeness, meaning
 
 _CHOOSING = {"ifelse", "if_else", "case_when", "switch", "if"}
+_WRITING = {"cat", "writeLines", "write", "sprintf", "paste", "paste0"}
 _SHORTEST = 2
 _STARS = ("*", "**", "***")
 _RUN_OF_STARS = re.compile(r"\*+")
@@ -24,9 +26,21 @@ _LIKE_SENTENCE = 0.5
 
 
 def chosen_texts(r: Side, python: Side, options: Options) -> Iterator[Outcome]:
+    yield from _compared(
+        r,
+        python,
+        options,
+        *([each for each in side.reported if each.kind == "printed"] for side in (r, python)),
+    )
+    for file in (each for each in r.reported if each.kind == "written" and each.text):
+        theirs = [each for each in python.reported if each.text and are_namesakes(file, each)]
+        yield from _compared(r, python, options, [file], theirs)
+
+
+def _compared(
+    r: Side, python: Side, options: Options, printed: list[Output], theirs: list[Output]
+) -> Iterator[Outcome]:
     typed = {key_of(text): each for each in python.recording.statements for text in each.texts}
-    theirs = [each for each in python.reported if each.kind == "printed"]
-    printed = [each for each in r.reported if each.kind == "printed"]
     chosen: dict[str, Output] = {}
     choices: set[str] = set()
     chosen_outputs = []
@@ -75,6 +89,9 @@ def _choices(r: Side, output: Output) -> set[str]:
     statements += [
         r.lineage.statement(each) for each in r.lineage.sources(Node(output.event)) if _is_one_text(r, each)
     ]
+    if output.kind == "written":
+        # Any statement may have written to the file.
+        statements = [each for each in r.recording.statements if each.called & _WRITING]
     keys = {
         key_of(text) for each in filter(_is_choosing, statements) for text in each.texts if "%" not in text
     }

@@ -1,0 +1,132 @@
+"""The words in lines of text that are values, such as the name of the best group, and the dates and times."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from parity.capture.facts import function_names
+from parity.porting.trace.data import MOST_DATA, Datum, Label
+from parity.porting.trace.lineage import Lineage, Node
+from parity.porting.trace.moments import moments_in
+from parity.porting.trace.printed import tokens_in
+from parity.porting.trace.vocabulary import Vocabulary
+from parity.porting.trace.words import key_of, keys_in, meaning, meanings
+
+EDITING_TEXT = function_names(
+    "substr substring sub gsub strsplit regmatches str_sub str_extract str_replace str_remove abbreviate "
+    "as.Date strftime months weekdays quarters"
+)
+CLOCKS = function_names("Sys.time Sys.Date Sys.getpid proc.time system.time tempfile tempdir getwd date")
+_BETWEEN_ITEMS = re.compile(r"""[\s,;'"|]*(and|or|&)?[\s'"]*""")
+
+
+class TextValues:
+    def __init__(self, lineage: Lineage, vocabulary: Vocabulary) -> None:
+        self._lineage, self._vocabulary = lineage, vocabulary
+        self._is_r = lineage.recording.language == "R"
+        self._typed = {key_of(text) for each in lineage.recording.statements for text in each.texts}
+
+    def find(
+        self, text: str, numbers: Sequence[Datum], handed: Iterable[Datum], at: int, has_object: bool = False
+    ) -> list[Datum]:
+        """In the order of the text. Each becomes a label of the `numbers` on its line.
+
+        Where the text also shows an object, only the words that were `handed` over beside it count.
+        """
+        words = self._handed(handed, text, at) | ({} if has_object else self._moments(text, at))
+        if not (self._is_r or has_object):
+            words = self._unseen(text, at) | words
+        numbers_with: dict[str, list[Datum]] = {}
+        for datum in numbers:
+            for key in datum.context | datum.near:
+                numbers_with.setdefault(key, []).append(datum)
+        found, labels = [], set()
+        for line in text.split("\n")[:MOST_DATA] if words else ():
+            for word in _in_line([replace(words[key]) for key in keys_in(line) if key in words], line):
+                # Where it labels no number, it says something each time.
+                if not tokens_in(line):
+                    found.append(word)
+                elif word.value not in labels:
+                    labels.add(word.value)
+                    found.append(word)
+                    self._label(word, numbers_with.get(str(word.value), ()))
+        if self._is_r:
+            self._vocabulary.add_reported({str(word.value): word.text for word in found})
+        return found
+
+    def _unseen(self, text: str, at: int) -> dict[str, Datum]:
+        """R's words, which the port may have put into its text in any way, as by joining them."""
+        reported = self._vocabulary.reported
+        lines = text.split("\n")[:MOST_DATA] if reported else ()
+        keys = {key for line in lines for key in keys_in(line) if key in reported}
+        typed = meanings(self._lineage.statement(Node(at)).texts)
+        return {key: Datum(key, key, text=reported[key]) for key in keys if not meaning(key) <= typed}
+
+    def _handed(self, given: Iterable[Datum], text: str, at: int) -> dict[str, Datum]:
+        handed = {
+            str(each.value): each for each in given if not moments_in(self._vocabulary.respelled(each.text))
+        }
+        # A number that was made into text is among the tokens.
+        keys = handed.keys() - {key_of(token.value) for token in tokens_in(text)}
+        keys -= set(map(key_of, self._lineage.statement(Node(at)).texts))
+        if self._is_r:
+            known = {key for key in keys if key in self._vocabulary or key in ("true", "false")}
+            keys = known | self._computed([handed[key] for key in keys - known], known, at)
+        else:
+            keys = {
+                key for key in keys if len(self._vocabulary.reported.keys() & keys_in(handed[key].text)) < 2
+            }
+        return {key: Datum(key, key, text=handed[key].text or key, column=handed[key].column) for key in keys}
+
+    def _computed(self, words: list[Datum], known: set[str], at: int) -> set[str]:
+        """Text that was cut or formatted from data, and not put together from other words and numbers."""
+        making = self._lineage.making(Node(at)) if words else []
+        if not any(each.called & EDITING_TEXT for each in making):
+            return set()
+        parts = {each for each in self._typed | known if len(each) > 2}
+        templates = meanings(text for each in making for text in each.texts if "%" in text and " " in text)
+        whole = (each for each in words if not (tokens_in(each.text) or meaning(each.text) & templates))
+        return {key for each in whole if (key := str(each.value)) and not any(part in key for part in parts)}
+
+    def _moments(self, text: str, at: int) -> dict[str, Datum]:
+        """Not those that are typed into the statement, or that may tell when the script ran."""
+        typed = " ".join(map(self._vocabulary.respelled, self._lineage.statement(Node(at)).texts))
+        found = [each for each in moments_in(text)[:MOST_DATA] if each not in typed]
+        behind = self._lineage.ancestors([Node(at)]) if found else ()
+        if any(self._lineage.statement(node).called & CLOCKS for node in behind):
+            found = [each for each in found if key_of(each) in self._vocabulary]
+        run = object()
+        return {key_of(each): Datum(key_of(each), each, text=each, column=run) for each in found}
+
+    def _label(self, word: Datum, numbers: Iterable[Datum]) -> None:
+        key = str(word.value)
+        label = Label(key, self._vocabulary.axes.get(key, frozenset([key])))
+        for datum in numbers:
+            if key in (datum.near if len(label.axis & datum.context) > 1 else datum.context):
+                word.row, datum.labels = datum.row, (*datum.labels, label)
+
+
+def _in_line(words: list[Datum], line: str) -> Iterator[Datum]:
+    """In their order, each with its caption. Those that stand in a list share a column."""
+    placed = sorted(
+        ((_span_of(each.text, line), each) for each in words), key=lambda each: (each[0], each[1].name)
+    )
+    end, last = 0, None
+    for (start, after), word in placed:
+        word.words = meaning(line[end:start])
+        word.before, end = line[end:start] if last else "", max(end, after)
+        if word.column is None:
+            is_listed = last and _BETWEEN_ITEMS.fullmatch(word.before)
+            word.column = last.column if last and is_listed else object()
+        last = word
+    caption = meaning(line) - meanings(str(each.value) for each in words)
+    # As in "Lowest: tea, highest: pie".
+    has_several = len({each.column for each in words}) > 1
+    for _, word in placed:
+        word.words = word.words if has_several else caption
+        yield word
+
+
+def _span_of(word: str, line: str) -> tuple[int, int]:
+    found = re.search(rf"(?<!\w){re.escape(word)}(?!\w)", line, re.IGNORECASE)
+    return found.span() if found else (len(line), len(line))
