@@ -23,6 +23,8 @@ class Case:
     is_known: bool
     # For a project: the mistake's "file:line" in R and in Python, and its round if it is in a loop.
     place: tuple | None
+    # Further right ports, which lay their output out in other ways.
+    others: tuple = ()
 
     def write(self, folder, mistake=None):
         files = dict(self.files)
@@ -54,6 +56,7 @@ def _case(given):
         given.get("mistakes") or [given["mistake"]],
         given.get("known", False),
         (*place, given.get("round")) if "r_place" in given else None,
+        tuple(given.get("others", ())),
     )
 
 

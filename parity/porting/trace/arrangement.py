@@ -1,5 +1,6 @@
 """Ways in which a result differs although each of its values has an equal in the port."""
 
+import math
 import re
 from collections.abc import Iterator
 from itertools import pairwise
@@ -59,6 +60,9 @@ class Arrangement:
     def _pairs(self, block: Block) -> list[tuple[Datum, Datum]]:
         return [(each, self._matches.data[each]) for each in block.data or () if each in self._matches.data]
 
+    def _agree(self, r: Datum, python: Datum) -> bool:
+        return agree(r, python, self._comparer.gaps_allowed(r)[1] if math.isfinite(r.number) else 0.0)
+
     def _counterparts(self, block: Block) -> list[Block]:
         whole = self._matches.wholes.get(block)
         return [whole] if whole else list(dict.fromkeys(python.block for _, python in self._pairs(block)))
@@ -91,8 +95,8 @@ class Arrangement:
                 continue
             theirs = {each.keys: each for each in other.data or ()}
             for datum in block.data or ():
-                python = theirs.get(datum.keys)
-                if python and not agree(datum, python, self._comparer.gaps_allowed(datum)[1]):
+                python, mirrored = theirs.get(datum.keys), theirs.get(datum.keys[::-1])
+                if python and mirrored and self._agree(datum, mirrored) and not self._agree(datum, python):
                     yield Fault(other, f"The port has {datum.name} with its row and column swapped.")
 
     def _not_empty(self, block: Block) -> Iterator[Fault]:
@@ -162,7 +166,7 @@ class Arrangement:
                 yield Fault(shown[0].block, pair=odd[0])
 
     def _is_wrong(self, r: Datum, python: Datum) -> bool:
-        if python in self._matches.explained or agree(r, python, self._comparer.gaps_allowed(r)[1]):
+        if python in self._matches.explained or self._agree(r, python):
             return False
         # Python may count the rounds from 0, or in another unit under other words.
         wordings = [{key for key in each.context if key.isalpha()} for each in (r, python)]
@@ -178,7 +182,7 @@ class Arrangement:
             for output in self._matches.in_place(block.output) if least < 1 else ():
                 for other in (each for each in output.data if each.text and each.block.item is None):
                     is_of_kind = other.value in kind or bool(moments_in(r.text) and moments_in(other.text))
-                    is_free = other not in self._matches.explained and not agree(r, other, 0.0)
+                    is_free = other not in self._matches.explained and not self._agree(r, other)
                     if is_of_kind and is_free and likeness(r.words, other.words) > least:
                         yield Fault(other.block, pair=(r, other))
 

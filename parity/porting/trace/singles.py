@@ -37,8 +37,8 @@ class Singles:
     ) -> None:
         self._matches, self._numbers, self._models = matches, numbers, models
         self._comparer, self._labels = comparer, labels
-        # The port's data that stand for one of R's already: as values, as the labels of numbers, those of each
-        # row, and the last of each column.
+        # The port's data that stand for one of R's already: as values, as the labels of numbers, those of
+        # each row, and the last of each column.
         self._taken: set[Datum] = set()
         self._labelling: set[Datum] = set()
         self._by_row: dict[object, list[Datum]] = {}
