@@ -76,8 +76,8 @@ def judge(r: Recording, python: Recording, options: Options) -> Account:
     outcomes = [
         *filter(_says_something, map(concluder.conclude, results)),
         *_outcomes_of_pairs(account, paired),
-        *chosen_texts(*sides, options),
     ]
+    outcomes += list(chosen_texts(*sides, options, outcomes))
     account.outcomes = sorted(outcomes, key=lambda each: each.result.event)
     account.variables = Variables(*sides, usable, comparer, account.outcomes).judge(options, paired)
 

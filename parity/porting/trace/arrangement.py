@@ -10,7 +10,7 @@ import pandas as pd
 
 from parity.capture.facts import function_names
 from parity.porting.trace.comparing import Comparer
-from parity.porting.trace.data import Block, Datum, lines_of
+from parity.porting.trace.data import Block, Datum, lines_of, size_of
 from parity.porting.trace.labels import order_of
 from parity.porting.trace.matches import Matches
 from parity.porting.trace.moments import moments_in
@@ -18,13 +18,15 @@ from parity.porting.trace.search import agree
 from parity.porting.trace.text_values import EDITING_TEXT
 from parity.porting.trace.vocabulary import Vocabulary
 from parity.porting.trace.words import Words, key_of, likeness, meaning
-from parity.values.model import Table, Vector
+from parity.values.model import Record, Table, Value, Vector
 
 _CHANGING_CASE = function_names("toupper tolower str_to_upper str_to_lower str_to_title toTitleCase")
 # pandas gives these to the axes of a crosstab that has no names.
 _NO_NAMES = (None, "", "row_0", "col_0")
 # Between two names, these say which is taken from which.
 _DIRECTED = re.compile(r"\s*(-|/|<|>|->|minus)\s*")
+_UNDIRECTED = {"vs", "v", "versus", "x", "or"}
+_SORTED = "The port has the same values in another order, and R's script sorted them."
 _FIRST_YEAR = 1000
 _LIKE_CAPTION = 0.5
 
@@ -49,6 +51,7 @@ class Arrangement:
         if block in self._matches.wholes or block.is_model:
             return
         yield from self._not_empty(block)
+        yield from self._filled_in(block)
         yield from self._shifted(block)
         yield from self._other_text(block)
         yield from self._one_other_number(block)
@@ -56,6 +59,7 @@ class Arrangement:
         yield from self._further_words(block)
         yield from self._further_lines(block)
         yield from self._words_reordered(block)
+        yield from self._rounds_reordered(block)
 
     def _pairs(self, block: Block) -> list[tuple[Datum, Datum]]:
         return [(each, self._matches.data[each]) for each in block.data or () if each in self._matches.data]
@@ -126,6 +130,19 @@ class Arrangement:
             each.value in self._vocabulary or each.words == caption for each in data
         )
 
+    def _filled_in(self, block: Block) -> Iterator[Fault]:
+        """R's list has nothing under a name, as in JSON's [] or null, and the port's has a value."""
+        if not isinstance(block.value, Record):
+            return
+        blank = {
+            *_empty_items(block.value),
+            *(each.keys for each in self._matches.open_data(block) if each.is_missing),
+        }
+        for other in self._counterparts(block):
+            for python in (each for each in other.data or () if each not in self._matches.explained):
+                if python.keys and python.keys in blank and not python.is_missing:
+                    yield Fault(other, f"The port has a value for {python.name}, where R has none.")
+
     def _shifted(self, block: Block) -> Iterator[Fault]:
         """In a vector with no labels, the missing values are part of what says whose each value is."""
         data = block.data or []
@@ -174,12 +191,16 @@ class Arrangement:
 
     def _other_word(self, block: Block) -> Iterator[Fault]:
         """The port has R's word somewhere, but in this place and under this caption it prints another."""
-        if block.item is not None or block.output.kind != "printed":
+        if block.item is not None:
             return
+        is_printed = block.output.kind == "printed"
+        outputs = (
+            self._matches.in_place(block.output) if is_printed else self._matches.counterparts(block.output)
+        )
         for r, python in (pair for pair in self._pairs(block) if pair[0].text and not pair[0].optional):
             least = max(likeness(r.words, python.words), _LIKE_CAPTION)
             kind = self._vocabulary.groups.get(str(r.value), ())
-            for output in self._matches.in_place(block.output) if least < 1 else ():
+            for output in outputs if least < 1 else ():
                 for other in (each for each in output.data if each.text and each.block.item is None):
                     is_of_kind = other.value in kind or bool(moments_in(r.text) and moments_in(other.text))
                     is_free = other not in self._matches.explained and not self._agree(r, other)
@@ -221,6 +242,17 @@ class Arrangement:
                 if self._matches.explained.isdisjoint(line) and (extra := others & line[0].context):
                     yield Fault(line[0].block, f"The port has more values than R, such as for {min(extra)}.")
 
+    def _rounds_reordered(self, block: Block) -> Iterator[Fault]:
+        """R's loop prints the rows of a table that its script has sorted."""
+        blocks = self._by_statement[block.output.statement] if block.item is None else []
+        if len(blocks) < 2 or block is not blocks[-1]:
+            return
+        named = ([python for r, python in self._pairs(each) if r.text and not r.optional] for each in blocks)
+        for before, python in pairwise(own[0] for own in named if own):
+            is_reversed = order_of(python) < order_of(before) and _are_together(before, python)
+            if is_reversed and self._comparer.history(block.output, "").is_sorted(len(blocks)):
+                yield Fault(python.block, _SORTED)
+
     def _words_reordered(self, block: Block) -> Iterator[Fault]:
         """Where R's script sorted them, or they stand in a difference or a ratio."""
         if isinstance(block.value, Table):
@@ -233,14 +265,29 @@ class Arrangement:
             before, last[run] = last.get(run, python), python
             is_reversed = order_of(python) < order_of(before) and _are_together(before, python)
             if is_reversed and self._comparer.history(block.output, "").is_sorted(len(words)):
-                remark = "The port has the same values in another order, and R's script sorted them."
-                yield Fault(python.block, remark)
+                yield Fault(python.block, _SORTED)
         for (one, first), (other, second) in pairwise(words):
-            is_directed = _DIRECTED.fullmatch(first.before) or (
-                _DIRECTED.fullmatch(other.before) and not first.words
-            )
-            if is_directed and first.block is second.block and first.position > second.position:
+            if (
+                first.block is second.block
+                and first.position > second.position
+                and _is_directed(other, first)
+            ):
                 yield Fault(first.block, f"The port has {one.text} and {other.text} the other way round.")
+
+
+def _empty_items(value: Value, path: tuple[str, ...] = ()) -> Iterator[tuple[str, ...]]:
+    if not size_of(value):
+        yield path
+    elif isinstance(value, Record) and value.names:
+        for name, item in zip(value.names, value.items, strict=True):
+            yield from _empty_items(item, (*path, key_of(name)))
+
+
+def _is_directed(r: Datum, python: Datum) -> bool:
+    """Each is the later of two names, and what stands before it says which of them is which."""
+    if _DIRECTED.fullmatch(python.before) or (_DIRECTED.fullmatch(r.before) and not python.words):
+        return True
+    return r.before == python.before and bool(meaning(r.before) - _UNDIRECTED)
 
 
 def _are_together(one: Datum, other: Datum) -> bool:

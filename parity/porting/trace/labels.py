@@ -79,7 +79,9 @@ class Labels:
         for (one, first), (other, second) in pairwise(found):
             if one.value == other.value or order_of(first) <= order_of(second):
                 continue
-            is_told_apart = self.has_all(one, first) or first.words != second.words
+            is_told_apart = (
+                self.has_all(one, first) and one.keys != other.keys
+            ) or first.words != second.words
             has_order = first.column is second.column or first.block.output.kind != "final"
             if is_sorted or (has_order and not is_told_apart):
                 return True

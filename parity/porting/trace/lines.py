@@ -28,9 +28,11 @@ class Lines:
     def __init__(self, lineage: Lineage, vocabulary: Vocabulary, objects: Objects) -> None:
         self._lineage, self._vocabulary, self._objects = lineage, vocabulary, objects
         texts = {text for statement in lineage.recording.statements for text in statement.texts}
-        # An id in the data may be typed too.
-        worded = (text for text in texts if key_of(text) not in vocabulary.axes)
-        self._typed = {token.value for text in worded for token in tokens_in(text)}
+        # The numbers in typed texts, each with the words around it. An id in the data may be typed too.
+        self._typed: dict[float, list[Words]] = {}
+        for text in (each for each in texts if key_of(each) not in vocabulary.axes):
+            for token in tokens_in(text):
+                self._typed.setdefault(token.value, []).append(_letters_in(text))
         self._values = TextValues(lineage, vocabulary)
         # From the last line that had no result: the keys in it, and the groups that it names.
         self.heading: Words = frozenset()
@@ -75,7 +77,8 @@ class Lines:
             return Block(Item("", Vector(np.array([token.value for token in tokens]))), None)
         # A number that is typed into the text, as in "95% interval", is a word of it.
         sources = {token: pool.source(token) for token in tokens}
-        tokens = [token for token in tokens if sources[token] or token.value not in self._typed]
+        lines = text.split("\n")
+        tokens = [token for token in tokens if sources[token] or not self._is_typed(token, lines[token.line])]
         data = []
         for token, datum in labelled(text, tokens, self.heading):
             if source := sources[token]:
@@ -86,6 +89,9 @@ class Lines:
             )
             data.append(datum)
         return Block(None, data)
+
+    def _is_typed(self, token: Token, line: str) -> bool:
+        return any(not words or words & _letters_in(line) for words in self._typed.get(token.value, ()))
 
     def _given(self, at: int) -> tuple[frozenset[float | str], frozenset[float | str]]:
         """The values that the statement only read: constants and loops' counters; and the counters alone."""
@@ -121,3 +127,7 @@ class Lines:
             self._groups = tuple(Label(key, axes[key]) for key in map(str, counters) if key in axes)
         elif not counters:
             self._groups = ()
+
+
+def _letters_in(text: str) -> Words:
+    return frozenset(filter(str.isalpha, meaning(text)))

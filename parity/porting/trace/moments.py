@@ -23,8 +23,13 @@ _NAMED = (
 _NUMBERED = re.compile(rf"(?<![\w./])(?P<first>\d\d?)(?P<mark>[/.-])(?P<second>\d\d?)(?P=mark){_YEAR}")
 # Without seconds the hour needs both its digits, as 1:10 may be a ratio. The offset of a zone is left out.
 _CLOCK = re.compile(
-    r"(?:(?<=\d\d-\d\d)(?P<parting>T)|(?<![\w:.]))(?P<hour>\d\d|\d(?=:\d\d:))(?P<minute>:\d\d)"
-    r"(?P<second>:\d\d(?:\.\d+)?)?(?:Z|(?<=:\d\d:\d\d)[-+]\d\d:?\d\d(?!:)|\+\d\d:?\d\d)?(?![\d:]|\.\d)"
+    r"""
+    (?:(?<=\d\d-\d\d)(?P<parting>T) | (?<![\w:.]))
+    (?P<hour>\d\d | \d(?=:\d\d(?::|\ ?[APap][Mm]\b))) (?P<minute>:\d\d) (?P<second>:\d\d(?:\.\d+)?)?
+    (?:Z | (?<=:\d\d:\d\d)[-+]\d\d:?\d\d(?!:) | \+\d\d:?\d\d)? (?![\d:]|\.\d)
+    (?:\ ?(?P<half>[AP]M|[ap]m)\b)?
+    """,
+    re.VERBOSE,
 )
 _SPAN = re.compile(
     r"(?<![\w.])(?P<hour>\d\d?) ?h,? (?P<minute>\d\d?) ?m(?:in)?,? (?P<second>\d\d?) ?s(?:ec)?\b"
@@ -51,7 +56,10 @@ def respell(text: str, is_day_first: bool, is_label: Callable[[str], bool]) -> s
 
     def clock(found: re.Match[str]) -> str:
         parting = " " if found["parting"] else ""
-        return f"{parting}{int(found['hour']):02}{found['minute']}{found['second'] or ':00'}"
+        hour = int(found["hour"])
+        if found["half"]:
+            hour = hour % 12 + 12 * (found["half"].upper() == "PM")
+        return f"{parting}{hour:02}{found['minute']}{found['second'] or ':00'}"
 
     def span(found: re.Match[str]) -> str:
         return ":".join(f"{int(part):02}" for part in found.groups())

@@ -88,6 +88,9 @@ class Side:
             for name, output in self.finals.items()
             if output.is_unread and self.is_variable(name) and not output.is_constant
         ]
+        # The arguments of its `main` are given to the script.
+        given = {event.name for event in self.recording.events if event.kind == "argument"}
+        unread = [each for each in unread if each.name in self.lineage.last_bound or each.name not in given]
         # `(x <- ...)` is one result.
         printed = {each.statement: _cells(each) for each in self.reported if each.kind == "printed"}
         unread = [each for each in unread if not each.data or printed.get(each.statement) != _cells(each)]

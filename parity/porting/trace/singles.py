@@ -50,7 +50,8 @@ class Singles:
             return
         # Numbers with many digits first, since they say in which row a word or a count is to be found.
         waiting = sorted(
-            self._matches.open_data(block), key=lambda each: (not each.is_rich, isinstance(each.value, str))
+            self._matches.open_data(block),
+            key=lambda each: (not each.is_rich, isinstance(each.value, str), each.row is None),
         )
         for datum in waiting:
             if (

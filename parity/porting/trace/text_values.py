@@ -24,7 +24,9 @@ class TextValues:
     def __init__(self, lineage: Lineage, vocabulary: Vocabulary) -> None:
         self._lineage, self._vocabulary = lineage, vocabulary
         self._is_r = lineage.recording.language == "R"
-        self._typed = {key_of(text) for each in lineage.recording.statements for text in each.texts}
+        texts = {text for each in lineage.recording.statements for text in each.texts}
+        self._typed = set(map(key_of, texts))
+        self._sentences = [text for text in texts if " " in text.strip() and key_of(text) not in vocabulary]
 
     def find(
         self, text: str, numbers: Sequence[Datum], handed: Iterable[Datum], at: int, has_object: bool = False
@@ -34,33 +36,45 @@ class TextValues:
         Where the text also shows an object, only the words that were `handed` over beside it count.
         """
         words = self._handed(handed, text, at) | ({} if has_object else self._moments(text, at))
-        if not (self._is_r or has_object):
+        if not has_object:
             words = self._unseen(text, at) | words
         numbers_with: dict[str, list[Datum]] = {}
         for datum in numbers:
             for key in datum.context | datum.near:
                 numbers_with.setdefault(key, []).append(datum)
-        found, labels = [], set()
+        found, labels, heading = [], set(), frozenset[str]()
         for line in text.split("\n")[:MOST_DATA] if words else ():
-            for word in _in_line([replace(words[key]) for key in keys_in(line) if key in words], line):
-                # Where it labels no number, it says something each time.
-                if not tokens_in(line):
-                    found.append(word)
-                elif word.value not in labels:
+            own = [replace(words[key]) for key in keys_in(line) if key in words]
+            has_numbers = bool(tokens_in(line))
+            heading = heading if own or has_numbers else meaning(line) or heading
+            for word in _in_line(own, line):
+                if has_numbers and word.value not in labels:
                     labels.add(word.value)
-                    found.append(word)
                     self._label(word, numbers_with.get(str(word.value), ()))
+                elif has_numbers and self._is_r:
+                    # The port need not repeat a label as often.
+                    continue
+                word.words = word.words or (heading if not has_numbers else frozenset())
+                found.append(word)
         if self._is_r:
             self._vocabulary.add_reported({str(word.value): word.text for word in found})
         return found
 
     def _unseen(self, text: str, at: int) -> dict[str, Datum]:
-        """R's words, which the port may have put into its text in any way, as by joining them."""
-        reported = self._vocabulary.reported
-        lines = text.split("\n")[:MOST_DATA] if reported else ()
-        keys = {key for line in lines for key in keys_in(line) if key in reported}
-        typed = meanings(self._lineage.statement(Node(at)).texts)
-        return {key: Datum(key, key, text=reported[key]) for key in keys if not meaning(key) <= typed}
+        """Words that came into the text in a way that no probe sees, as by `print(*names)`."""
+        vocabulary = self._vocabulary
+        wanted = vocabulary.axes if self._is_r else vocabulary.reported
+        lines = text.split("\n")[:MOST_DATA] if wanted else ()
+        keys = {key for line in lines for key in keys_in(line) if key in wanted}
+        if self._is_r:
+            # Text such as "67%" is among the numbers.
+            keys = {key for key in keys if any(map(str.isalpha, key))}
+        # A sentence that is typed may hold such a word too.
+        own = self._lineage.statement(Node(at)).texts
+        typed = [each for each in own if "%" in each or "{" in each or each.strip() in text]
+        typed += [each for each in self._sentences if keys and each.strip() in text]
+        keys = keys.difference(*map(keys_in, typed))
+        return {key: Datum(key, key, text=vocabulary.reported.get(key, key)) for key in keys}
 
     def _handed(self, given: Iterable[Datum], text: str, at: int) -> dict[str, Datum]:
         handed = {

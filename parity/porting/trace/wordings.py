@@ -5,7 +5,7 @@ does not print them when R does, has decided otherwise.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from parity.capture.facts import Statement
 from parity.porting.trace.data import Output
@@ -25,7 +25,9 @@ _RUN_OF_STARS = re.compile(r"\*+")
 _LIKE_SENTENCE = 0.5
 
 
-def chosen_texts(r: Side, python: Side, options: Options) -> Iterator[Outcome]:
+def chosen_texts(r: Side, python: Side, options: Options, outcomes: Sequence[Outcome]) -> Iterator[Outcome]:
+    """`outcomes` are those of R's other results."""
+    yield from _in_paired_lines(r, python, outcomes)
     yield from _compared(
         r,
         python,
@@ -71,11 +73,27 @@ def _compared(
     yield from _other_words(r, chosen_outputs, theirs)
 
 
+def _in_paired_lines(r: Side, python: Side, outcomes: Sequence[Outcome]) -> Iterator[Outcome]:
+    """Each choice may be made as often, and beside other numbers."""
+    typed = {key_of(text) for each in python.recording.statements for text in each.texts}
+    for outcome in outcomes:
+        pair = outcome.result, outcome.counterpart
+        if outcome.state != State.AGREES or not pair[1] or not pair[1].kind == pair[0].kind == "printed":
+            continue
+        choices = _choices(r, pair[0])
+        own, theirs = (
+            {key for key in choices & typed if _count(key, [each], choices)} for each in (pair[0], pair[1])
+        )
+        if own - theirs and theirs - own:
+            remark = "The port has the same words as R to choose from, and chooses others here."
+            yield Outcome(outcome.result, State.DIFFERS, pair[1], remark=remark)
+
+
 def _other_words(r: Side, chosen: list[Output], theirs: list[Output]) -> Iterator[Outcome]:
     """The port fills a word into its sentence, which R has only in the sentence that it passed over."""
     said = meaning(r.recording.output) if chosen else frozenset()
     words = {each.value: each for output in theirs for each in output.data if each.block.item is None}
-    texts = {text for each in r.recording.statements if _is_choosing(each) for text in each.texts}
+    texts = {text for each in r.recording.statements for text in _chosen_among(each)}
     for sentence in map(meaning, sorted(texts)):
         for word in (words[each] for each in sorted(sentence - said) if each in words):
             alike = (each for each in chosen if likeness(sentence, meaning(each.text)) >= _LIKE_SENTENCE)
@@ -92,14 +110,16 @@ def _choices(r: Side, output: Output) -> set[str]:
     if output.kind == "written":
         # Any statement may have written to the file.
         statements = [each for each in r.recording.statements if each.called & _WRITING]
-    keys = {
-        key_of(text) for each in filter(_is_choosing, statements) for text in each.texts if "%" not in text
-    }
+    keys = {key_of(text) for each in statements for text in _chosen_among(each) if "%" not in text}
     return {key for key in keys if (len(key) >= _SHORTEST and key.isalnum()) or key in _STARS}
 
 
-def _is_choosing(statement: Statement) -> bool:
-    return statement.role == "conditional" or bool(statement.called & _CHOOSING)
+def _chosen_among(statement: Statement) -> list[str]:
+    if statement.role == "conditional":
+        return list(statement.texts)
+    choosing = (call for call in statement.calls if call.name in _CHOOSING)
+    code = " ".join(argument.code for call in choosing for argument in call.arguments)
+    return [text for text in statement.texts if code and text.strip() in code]
 
 
 def _is_one_text(r: Side, node: Node) -> bool:
