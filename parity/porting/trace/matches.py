@@ -35,6 +35,9 @@ class Matches:
         blocks += [self.data[datum].block for datum in data if datum in self.data]
         return list(dict.fromkeys(block.output for block in blocks))
 
+    def pairs(self, block: Block) -> list[tuple[Datum, Datum]]:
+        return [(each, self.data[each]) for each in block.data or () if each in self.data]
+
     def open_data(self, block: Block) -> list[Datum]:
         return [] if block in self.wholes else [each for each in block.data or () if each not in self.data]
 

@@ -11,6 +11,7 @@ from parity.porting.trace.data import Block, Datum, Output, rows_of
 from parity.porting.trace.labels import Labels, has_label, swapped
 from parity.porting.trace.matches import Matches, are_namesakes
 from parity.porting.trace.models import Models, may_stand_for
+from parity.porting.trace.text_arrangement import TextArrangement
 from parity.porting.trace.words import is_name_of, likeness, meaning
 from parity.values.model import Opaque
 
@@ -51,7 +52,9 @@ class Outcome:
 class Concluder:
     def __init__(self, matches: Matches, models: Models, comparer: Comparer, labels: Labels) -> None:
         self._matches, self._models, self._comparer, self._labels = matches, models, comparer, labels
-        self._arrangement = Arrangement(matches, comparer, labels.vocabulary)
+        self._arrangements = [
+            kind(matches, comparer, labels.vocabulary).faults for kind in (Arrangement, TextArrangement)
+        ]
         # What is set against one result is not set against the next.
         self._blamed: set[Datum | Block] = set()
         # The results that each of the port's outputs gives.
@@ -83,7 +86,9 @@ class Concluder:
             if outcome.state == State.UNMATCHED and not outcome.counterpart:
                 outcome.counterpart = self._nearest(block)
         if outcome.state != State.DIFFERS:
-            faults = (fault for block in result.blocks for fault in self._arrangement.faults(block))
+            faults = (
+                fault for block in result.blocks for find in self._arrangements for fault in find(block)
+            )
             if fault := next(faults, None):
                 outcome.differs(fault.counterpart, fault.remark)
                 outcome.pairs += [fault.pair] if fault.pair else []

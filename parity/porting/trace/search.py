@@ -32,6 +32,10 @@ def agree(r: Datum, python: Datum, allowed: float) -> bool:
     return any(abs(python.number * scale - r.number) <= allowed + reach for scale in scales)
 
 
+def agree_by_history(r: Datum, python: Datum, comparer: Comparer) -> bool:
+    return agree(r, python, comparer.gaps_allowed(r)[1] if math.isfinite(r.number) else 0.0)
+
+
 class Numbers:
     """The port's data, by value."""
 
