@@ -24,6 +24,8 @@ class TextValues:
     def __init__(self, lineage: Lineage, vocabulary: Vocabulary) -> None:
         self._lineage, self._vocabulary = lineage, vocabulary
         self._is_r = lineage.recording.language == "R"
+        # The port may take more lines to say the same.
+        self._most_lines = MOST_DATA if self._is_r else 3 * MOST_DATA
         texts = {text for each in lineage.recording.statements for text in each.texts}
         self._typed = set(map(key_of, texts))
         self._sentences = [text for text in texts if " " in text.strip() and key_of(text) not in vocabulary]
@@ -43,7 +45,7 @@ class TextValues:
             for key in datum.context | datum.near:
                 numbers_with.setdefault(key, []).append(datum)
         found, labels, heading = [], set(), frozenset[str]()
-        for line in text.split("\n")[:MOST_DATA] if words else ():
+        for line in text.split("\n")[: self._most_lines] if words else ():
             own = [replace(words[key]) for key in keys_in(line) if key in words]
             has_numbers = bool(tokens_in(line))
             heading = heading if own or has_numbers else meaning(line) or heading
@@ -64,7 +66,7 @@ class TextValues:
         """Words that came into the text in a way that no probe sees, as by `print(*names)`."""
         vocabulary = self._vocabulary
         wanted = vocabulary.axes if self._is_r else vocabulary.reported
-        lines = text.split("\n")[:MOST_DATA] if wanted else ()
+        lines = text.split("\n")[: self._most_lines] if wanted else ()
         keys = {key for line in lines for key in keys_in(line) if key in wanted}
         if self._is_r:
             # Text such as "67%" is among the numbers.
@@ -87,9 +89,9 @@ class TextValues:
             known = {key for key in keys if key in self._vocabulary or key in ("true", "false")}
             keys = known | self._computed([handed[key] for key in keys - known], known, at)
         else:
-            keys = {
-                key for key in keys if len(self._vocabulary.reported.keys() & keys_in(handed[key].text)) < 2
-            }
+            # A text that the port has put together from R's words is no word itself.
+            reported = self._vocabulary.reported.keys()
+            keys = {key for key in keys if key in reported or reported.isdisjoint(keys_in(handed[key].text))}
         return {key: Datum(key, key, text=handed[key].text or key, column=handed[key].column) for key in keys}
 
     def _computed(self, words: list[Datum], known: set[str], at: int) -> set[str]:
@@ -105,7 +107,7 @@ class TextValues:
     def _moments(self, text: str, at: int) -> dict[str, Datum]:
         """Not those that are typed into the statement, or that may tell when the script ran."""
         typed = " ".join(map(self._vocabulary.respelled, self._lineage.statement(Node(at)).texts))
-        found = [each for each in moments_in(text)[:MOST_DATA] if each not in typed]
+        found = [each for each in moments_in(text)[: self._most_lines] if each not in typed]
         behind = self._lineage.ancestors([Node(at)]) if found else ()
         if any(self._lineage.statement(node).called & CLOCKS for node in behind):
             found = [each for each in found if key_of(each) in self._vocabulary]
@@ -122,9 +124,7 @@ class TextValues:
 
 def _in_line(words: list[Datum], line: str) -> Iterator[Datum]:
     """In their order, each with its caption. Those that stand in a list share a column."""
-    placed = sorted(
-        ((_span_of(each.text, line), each) for each in words), key=lambda each: (each[0], each[1].name)
-    )
+    placed = sorted(_placed(words, line), key=lambda each: each[0])
     end, last = 0, None
     for (start, after), word in placed:
         word.words = meaning(line[end:start])
@@ -133,14 +133,24 @@ def _in_line(words: list[Datum], line: str) -> Iterator[Datum]:
             is_listed = last and _BETWEEN_ITEMS.fullmatch(word.before)
             word.column = last.column if last and is_listed else object()
         last = word
-    caption = meaning(line) - meanings(str(each.value) for each in words)
+    caption = meaning(line) - meanings(line[start:after] for (start, after), _ in placed)
     # As in "Lowest: tea, highest: pie".
-    has_several = len({each.column for each in words}) > 1
+    has_several = len({each.column for _, each in placed}) > 1
     for _, word in placed:
         word.words = word.words if has_several else caption
         yield word
 
 
-def _span_of(word: str, line: str) -> tuple[int, int]:
-    found = re.search(rf"(?<!\w){re.escape(word)}(?!\w)", line, re.IGNORECASE)
-    return found.span() if found else (len(line), len(line))
+def _placed(words: list[Datum], line: str) -> Iterator[tuple[tuple[int, int], Datum]]:
+    """Each with its span. One that is only part of a longer one, as in West Virginia, is left out."""
+    free = line
+    for word in sorted(words, key=lambda each: (-len(str(each.value)), each.name)):
+        letters = r"[\W_]*".join(re.escape(each) for each in str(word.value) if each.isalnum())
+        pattern = re.compile(
+            rf"(?<![^\W_])(?:{re.escape(word.text)}|{letters or '(?!)'})(?![^\W_])", re.IGNORECASE
+        )
+        if found := pattern.search(free):
+            free = free[: found.start()] + "#" * len(found[0]) + free[found.end() :]
+            yield found.span(), word
+        elif not pattern.search(line):
+            yield (len(line), len(line)), word
