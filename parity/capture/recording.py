@@ -119,6 +119,11 @@ class Recording:
     def output(self) -> str:
         return "".join(event.text for event in self.events)
 
+    @property
+    def texts(self) -> set[str]:
+        """All that are typed into its code."""
+        return {text for statement in self.statements for text in statement.texts}
+
     def place(self, statement: Statement) -> str:
         return self.place_at(statement.file, statement.line)
 

@@ -53,7 +53,7 @@ def require_room(script: str, folder: Path) -> None:
 def save(recording: Recording, inputs: Inputs, folder: Path) -> None:
     inherited = {name: value for name, value in recording.secrets.items() if os.environ.get(name) == value}
     # What the code itself sets, as with Sys.setenv(TZ = "UTC"), is no secret, and could not be put back.
-    typed = {text for each in recording.statements for text in each.texts}
+    typed = recording.texts
     secrets = {name: value for name, value in recording.secrets.items() if value not in typed} | inherited
     written = [*map(_uncompressed, recording.written)] if secrets else recording.written
     kept = replace(recording, written=written, lookups=[], variables=[], secrets={})

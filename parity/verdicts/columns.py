@@ -18,7 +18,6 @@ from parity.verdicts.exact import POINTS_KEPT
 from parity.verdicts.standards import RELABELLING, SIGN, Standard
 from parity.verdicts.table_causes import explain_table
 
-_START = 10_000
 _SAMPLE_STEP = 101
 
 
@@ -105,9 +104,7 @@ def _count(chosen: np.ndarray) -> int:
 
 
 def _first(chosen: np.ndarray) -> list[int]:
-    """The first positions. Where many are chosen, the start of a long column has enough."""
-    found = np.flatnonzero(chosen[:_START])
-    return (found if len(found) >= POINTS_KEPT else np.flatnonzero(chosen))[:POINTS_KEPT].tolist()
+    return np.flatnonzero(chosen)[:POINTS_KEPT].tolist()
 
 
 def _label(pair: Pair, at: Any) -> str:

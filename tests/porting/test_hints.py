@@ -1,7 +1,8 @@
 """Each hint against live R: it is offered where it mends, and not where it would mislead."""
 
 import pytest
-from hint_examples import EXAMPLES, PYTHON_MORE, PYTHON_START, R_MORE, R_START, table
+from example_table import PYTHON_START, R_START, table
+from hint_examples import EXAMPLES, PYTHON_MORE, R_MORE
 from silent_examples import SILENT
 
 from parity.capture.running import Setting, record

@@ -4,7 +4,7 @@ import sys
 import zipfile
 
 import pytest
-from hint_examples import R_START, after_start, table
+from example_table import R_START, after_start, table
 from script_pairs import PAIRS, marked_line, python_form
 
 from parity import InputError, trace

@@ -103,8 +103,7 @@ def judge(r: Recording, python: Recording, options: Options) -> Account:
 
 def _says_something(outcome: Outcome) -> bool:
     """That neither side prints a row is no evidence of agreement."""
-    blocks = outcome.result.blocks
-    is_empty = outcome.result.kind == "printed" and any(each.is_empty for each in blocks)
+    is_empty = any(each.is_printed_empty for each in outcome.result.blocks)
     return outcome.state != State.AGREES or not is_empty or outcome.counterpart is not None
 
 

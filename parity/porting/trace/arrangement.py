@@ -32,11 +32,12 @@ class Arrangement:
     def __init__(self, matches: Matches, comparer: Comparer, vocabulary: Vocabulary) -> None:
         self._matches, self._comparer, self._vocabulary = matches, comparer, vocabulary
 
-    def faults(self, block: Block) -> Iterator[Fault]:
+    def faults_of_axes(self, block: Block) -> Iterator[Fault]:
+        """Those that a match of the whole lets through too."""
         yield from self._other_periods(block)
         yield from self._transposed(block)
-        if block in self._matches.wholes or block.is_model:
-            return
+
+    def faults(self, block: Block) -> Iterator[Fault]:
         yield from self._not_empty(block)
         yield from self._filled_in(block)
         yield from self._shifted(block)

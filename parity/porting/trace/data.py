@@ -119,6 +119,10 @@ class Block:
         """A table with no rows, or a vector with no values."""
         return self.data == [] and rows_of(self.value) == 0
 
+    @property
+    def is_printed_empty(self) -> bool:
+        return self.output.kind == "printed" and self.is_empty
+
     @cached_property
     def words_by_row(self) -> dict[tuple[float | str, Hashable], Datum]:
         return {(each.value, each.row): each for each in self.data or () if isinstance(each.value, str)}

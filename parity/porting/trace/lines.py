@@ -27,10 +27,9 @@ _LISTING = function_names("seq seq_len seq_along : names unique levels range enu
 class Lines:
     def __init__(self, lineage: Lineage, vocabulary: Vocabulary, objects: Objects) -> None:
         self._lineage, self._vocabulary, self._objects = lineage, vocabulary, objects
-        texts = {text for statement in lineage.recording.statements for text in statement.texts}
         # The numbers in typed texts, each with the words around it. An id in the data may be typed too.
         self._typed: dict[float, list[Words]] = {}
-        for text in (each for each in texts if key_of(each) not in vocabulary.axes):
+        for text in (each for each in lineage.recording.texts if key_of(each) not in vocabulary.axes):
             for token in tokens_in(text):
                 self._typed.setdefault(token.value, []).append(_letters_in(text))
         self._values = TextValues(lineage, vocabulary)

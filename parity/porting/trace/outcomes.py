@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from parity.porting.trace.arrangement import Arrangement
+from parity.porting.trace.arrangement import Arrangement, Fault
 from parity.porting.trace.comparing import Comparer
 from parity.porting.trace.data import Block, Datum, Output, rows_of
 from parity.porting.trace.labels import Labels, has_label, swapped
@@ -52,9 +52,8 @@ class Outcome:
 class Concluder:
     def __init__(self, matches: Matches, models: Models, comparer: Comparer, labels: Labels) -> None:
         self._matches, self._models, self._comparer, self._labels = matches, models, comparer, labels
-        self._arrangements = [
-            kind(matches, comparer, labels.vocabulary).faults for kind in (Arrangement, TextArrangement)
-        ]
+        self._arrangement = Arrangement(matches, comparer, labels.vocabulary)
+        self._text_arrangement = TextArrangement(matches, comparer, labels.vocabulary)
         # What is set against one result is not set against the next.
         self._blamed: set[Datum | Block] = set()
         # The results that each of the port's outputs gives.
@@ -69,7 +68,7 @@ class Concluder:
         counterparts = self._matches.counterparts(result)
         outcome.counterpart = min(counterparts, key=lambda each: each.kind == "final", default=None)
         for block in (each for each in result.blocks if each not in self._matches.wholes):
-            if block.is_empty and result.kind == "printed":
+            if block.is_printed_empty:
                 continue
             self._check_labels(outcome, block)
             self._check_columns(outcome, block)
@@ -85,23 +84,26 @@ class Concluder:
             self._check_missing(outcome, missing)
             if outcome.state == State.UNMATCHED and not outcome.counterpart:
                 outcome.counterpart = self._nearest(block)
-        if outcome.state != State.DIFFERS:
-            faults = (
-                fault for block in result.blocks for find in self._arrangements for fault in find(block)
-            )
-            if fault := next(faults, None):
-                outcome.differs(fault.counterpart, fault.remark)
-                outcome.pairs += [fault.pair] if fault.pair else []
+        if outcome.state != State.DIFFERS and (fault := next(self._faults(result), None)):
+            outcome.differs(fault.counterpart, fault.remark)
+            outcome.pairs += [fault.pair] if fault.pair else []
         return outcome
+
+    def _faults(self, result: Output) -> Iterator[Fault]:
+        for block in result.blocks:
+            yield from self._arrangement.faults_of_axes(block)
+            if block not in self._matches.wholes and not block.is_model:
+                yield from self._arrangement.faults(block)
+                yield from self._text_arrangement.faults(block)
 
     def _check_labels(self, outcome: Outcome, block: Block) -> None:
         """Each number may have its equal, and the result still be another."""
-        for datum in (each for each in block.data or () if each in self._matches.data):
+        for datum, python in self._matches.pairs(block):
             if other := self._swapped.get(datum):
                 remark = f"The port has {datum.name} and {other.name} under each other's labels."
                 if datum.name == other.name:
                     remark = f"The port gives this {datum.name} with another test, and that test's with this."
-                outcome.differs(self._matches.data[datum].block, remark)
+                outcome.differs(python.block, remark)
             elif rival := self._better_labelled(datum) or self._misreported(datum):
                 self._set_against(outcome, datum, rival)
 

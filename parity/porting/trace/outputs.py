@@ -28,6 +28,10 @@ class Printing:
         self._lineage, self._is_r = lineage, lineage.recording.language == "R"
         self.objects, self._vocabulary = Objects(lineage), vocabulary
         self._lines = Lines(lineage, vocabulary, self.objects)
+        # The script may have a function of its own under such a name.
+        self._printing_in_r = {"print", "show"} - (
+            lineage.last_bound.keys() - lineage.recording.finals.keys()
+        )
         # What was made into text by a statement that printed none.
         self._unprinted: list[Event] = []
 
@@ -128,11 +132,7 @@ class Printing:
             for event in taps
             if any(item.kind == "summary" for item in event.items) and event.name == "summary"
         ]
-        # The script may have a function of its own under such a name.
-        printing = {"print", "show"} - (
-            self._lineage.last_bound.keys() - self._lineage.recording.finals.keys()
-        )
-        printed = [event for event in taps if event.name in printing]
+        printed = [event for event in taps if event.name in self._printing_in_r]
         found = [
             (item, event.name) for event in (described or summaries or printed)[-1:] for item in event.items
         ]

@@ -33,7 +33,11 @@ def agree(r: Datum, python: Datum, allowed: float) -> bool:
 
 
 def agree_by_history(r: Datum, python: Datum, comparer: Comparer) -> bool:
-    return agree(r, python, comparer.gaps_allowed(r)[1] if math.isfinite(r.number) else 0.0)
+    return agree(r, python, _gap_allowed(r, comparer))
+
+
+def _gap_allowed(r: Datum, comparer: Comparer) -> float:
+    return comparer.gaps_allowed(r)[1] if math.isfinite(r.number) else 0.0
 
 
 class Numbers:
@@ -56,7 +60,7 @@ class Numbers:
 
     def _equal_to(self, r: Datum) -> list[Datum]:
         """Within the tolerance of R's datum."""
-        allowed = self._comparer.gaps_allowed(r)[1] if math.isfinite(r.number) else 0.0
+        allowed = _gap_allowed(r, self._comparer)
         found = self.near(r, allowed)
         if r.block.item and r.part in r.block.item.any_sign:
             return found + self.near(replace(r, value=-r.number), allowed)

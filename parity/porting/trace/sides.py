@@ -196,8 +196,7 @@ def _is_picture(name: str) -> bool:
 
 
 def _is_result(block: Block) -> bool:
-    kind = block.output.kind
-    if kind == "written" or block.data is None or (kind == "printed" and block.is_empty):
+    if block.output.kind == "written" or block.data is None or block.is_printed_empty:
         return True
     return any(not datum.optional for datum in block.data)
 

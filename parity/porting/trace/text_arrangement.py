@@ -31,8 +31,6 @@ class TextArrangement:
 
     def faults(self, block: Block) -> Iterator[Fault]:
         """R's block may also be a value that the port prints as text."""
-        if block in self._matches.wholes or block.is_model:
-            return
         yield from self._one_other_number(block)
         yield from self._other_word(block)
         yield from self._further_words(block)
@@ -130,8 +128,7 @@ class TextArrangement:
             for each in blocks
         )
         for before, python in pairwise(own[0] for own in named if own):
-            is_reversed = order_of(python) < order_of(before) and _are_together(before, python)
-            if is_reversed and self._comparer.history(block.output, "").is_sorted(len(blocks)):
+            if self._breaks_order(block, len(blocks), before, python):
                 yield Fault(python.block, _SORTED)
 
     def _words_reordered(self, block: Block) -> Iterator[Fault]:
@@ -144,8 +141,7 @@ class TextArrangement:
             # A sentence may name one of a table's labels again.
             run = r.column, r.row is None
             before, last[run] = last.get(run, python), python
-            is_reversed = order_of(python) < order_of(before) and _are_together(before, python)
-            if is_reversed and self._comparer.history(block.output, "").is_sorted(len(words)):
+            if self._breaks_order(block, len(words), before, python):
                 yield Fault(python.block, _SORTED)
         for (one, first), (other, second) in pairwise(words):
             if (
@@ -155,17 +151,19 @@ class TextArrangement:
             ):
                 yield Fault(first.block, f"The port has {one.text} and {other.text} the other way round.")
 
+    def _breaks_order(self, block: Block, rows: int, earlier: Datum, later: Datum) -> bool:
+        """One statement of the port's gives both, the later first, and R's script sorted them."""
+        one, other = earlier.block.output, later.block.output
+        is_one_statement = one.statement == other.statement and one.kind != "final"
+        is_reversed = is_one_statement and order_of(later) < order_of(earlier)
+        return is_reversed and self._comparer.history(block.output, "").is_sorted(rows)
+
 
 def _is_directed(r: Datum, python: Datum) -> bool:
     """Each is the later of two names, and what stands before it says which of them is which."""
     if _DIRECTED.fullmatch(python.before) or (_DIRECTED.fullmatch(r.before) and not python.words):
         return True
     return r.before == python.before and bool(meaning(r.before) - _UNDIRECTED)
-
-
-def _are_together(one: Datum, other: Datum) -> bool:
-    """One statement of the port's gives both."""
-    return one.block.output.statement == other.block.output.statement and one.block.output.kind != "final"
 
 
 def _as_word(python: Datum) -> Datum:

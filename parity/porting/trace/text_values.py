@@ -26,7 +26,7 @@ class TextValues:
         self._is_r = lineage.recording.language == "R"
         # The port may take more lines to say the same.
         self._most_lines = MOST_DATA if self._is_r else 3 * MOST_DATA
-        texts = {text for each in lineage.recording.statements for text in each.texts}
+        texts = lineage.recording.texts
         self._typed = set(map(key_of, texts))
         self._sentences = [text for text in texts if " " in text.strip() and key_of(text) not in vocabulary]
 

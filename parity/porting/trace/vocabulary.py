@@ -21,7 +21,7 @@ class Vocabulary:
         self.groups: dict[str, Words] = {}
         # The words in its columns as they are spelled.
         self._spellings: set[str] = set()
-        typed = " ".join(text for statement in recording.statements for text in statement.texts)
+        typed = " ".join(recording.texts)
         # In a date such as 02/04/2023. A port is taken to print it as R's script does.
         self._is_day_first = any(f"%d{mark}%m" in typed for mark in "/.-")
         for columns in dict.fromkeys(tuple(name for name, _ in event.pieces) for event in recording.events):

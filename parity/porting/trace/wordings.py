@@ -75,7 +75,7 @@ def _compared(
 
 def _in_paired_lines(r: Side, python: Side, outcomes: Sequence[Outcome]) -> Iterator[Outcome]:
     """Each choice may be made as often, and beside other numbers."""
-    typed = {key_of(text) for each in python.recording.statements for text in each.texts}
+    typed = set(map(key_of, python.recording.texts))
     for outcome in outcomes:
         pair = outcome.result, outcome.counterpart
         if outcome.state != State.AGREES or not pair[1] or not pair[1].kind == pair[0].kind == "printed":
