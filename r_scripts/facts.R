@@ -1,4 +1,6 @@
 # What R's parser says of a piece of code. It needs only base R. parity/capture/facts.py has the fields.
+#
+# This runs uncompiled on every part of a script, so it prefers primitives: any(a == b) is far quicker than %in%.
 
 ASSIGNMENTS <- c("<-", "=", "<<-")
 # They call a function that is given by name.
@@ -18,21 +20,23 @@ COLLECTING <- c("list", "c", "data.frame", "tibble", "cbind")
 # The first characters of operators. The arguments of the second kind are kept, as those of a function are.
 SIGNS <- c("+", "-", "*", "/", "^", "<", ">", "=", "!", "&", "|", "?", "$", "@", "(", "{")
 INDEXING <- c("[", "~", ":")
-SYNTAX <- c("{", "(", "|>", "%>%", "::", ":::", "while", "repeat")
+QUALIFYING <- c("::", ":::")
+SYNTAX <- c("{", "(", "|>", "%>%", QUALIFYING, "while", "repeat")
 
 call_name <- function(code) {
   if (!is.call(code)) return("")
   head <- code[[1]]
-  if (is_qualified(head)) head <- head[[3]]
+  if (is.call(head) && is_qualified(head)) head <- head[[3]]
   if (is.name(head)) as.character(head) else ""
 }
 
-is_qualified <- function(code) is.call(code) && is.name(code[[1]]) && as.character(code[[1]]) %in% c("::", ":::")
+is_qualified <- function(code) is.call(code) && is.name(code[[1]]) && any(as.character(code[[1]]) == QUALIFYING)
 
 # The positions of a call's arguments, without an empty one, as in x[, 1].
 argument_places <- function(code) {
   places <- seq_along(code)[-1]
-  places[!vapply(places, function(at) identical(code[[at]], quote(expr = )), NA)]
+  for (at in places) if (is.name(code[[at]]) && !nzchar(code[[at]])) places <- places[places != at]
+  places
 }
 
 literal_of <- function(code) {
@@ -51,6 +55,7 @@ line_finder <- function(parsed) {
   lines <- if (length(tokens)) split(tokens$line1, gsub("`", "", tokens$text, fixed = TRUE, useBytes = TRUE))
   function(name, first, last, take = TRUE) {
     own <- lines[[name]]
+    if (!length(own)) return(first)
     at <- which(own >= first & own <= last)[1]
     if (is.na(at)) return(first)
     if (take) lines[[name]] <<- own[-at]
@@ -66,8 +71,8 @@ facts_of <- function(code, line_of, own_only = FALSE) {
   add <- function(field, value) found[[field]] <<- c(found[[field]], value)
 
   add_call <- function(name, package, code = NULL) {
-    places <- if (!substr(name, 1, 1) %in% c(SIGNS, "%")) argument_places(code)
-    arguments <- lapply(places, function(at) {
+    is_operator <- any(startsWith(name, c(SIGNS, "%")))
+    arguments <- if (is_operator) list() else lapply(argument_places(code), function(at) {
       given <- code[[at]]
       list(name = c(names(code)[at], "")[1], code = one_line(given), literal = literal_of(given), call = call_name(given))
     })
@@ -87,18 +92,18 @@ facts_of <- function(code, line_of, own_only = FALSE) {
     for (field in setdiff(names(inner), "assigns")) add(field, inner[[field]])
   }
   walk_call <- function(code, name) {
-    if (is_qualified(code[[1]])) {
+    if (is.call(code[[1]]) && is_qualified(code[[1]])) {
       add_call(name, as.character(code[[1]][[2]]), code)
     } else {
-      if (nzchar(name) && !name %in% SYNTAX) add_call(name, "", code)
-      if (!substr(name, 1, 1) %in% c(SIGNS, INDEXING)) walk(code[[1]])
+      if (nzchar(name) && !any(name == SYNTAX)) add_call(name, "", code)
+      if (!any(startsWith(name, c(SIGNS, INDEXING)))) walk(code[[1]])
     }
-    for (at in if (!name %in% QUOTING) argument_places(code)) {
+    for (at in if (!any(name == QUOTING)) argument_places(code)) {
       argument <- code[[at]]
-      if (name %in% APPLYING && is.name(argument) && (at > 2 || name %in% c("Map", "mapply", "do.call"))) {
+      if (is.name(argument) && any(name == APPLYING) && (at > 2 || name %in% c("Map", "mapply", "do.call"))) {
         add_call(as.character(argument), "")
       }
-      if (!(own_only && name %in% RUNNING && call_name(argument) == "{")) walk(argument)
+      if (!(own_only && any(name == RUNNING) && call_name(argument) == "{")) walk(argument)
     }
   }
   walk <- function(code) {
@@ -106,12 +111,13 @@ facts_of <- function(code, line_of, own_only = FALSE) {
     if (is.character(code)) return(add("texts", code[!is.na(code)]))
     if (is.numeric(code)) return(add("numbers", as.double(code[!is.na(code)])))
     if (!is.call(code)) return()
-    if (is_qualified(code)) return(add_call(as.character(code[[3]]), as.character(code[[2]])))
     name <- call_name(code)
-    if (name %in% ASSIGNMENTS && length(code) == 3) {
+    if (any(name == QUALIFYING) && is_qualified(code)) {
+      add_call(as.character(code[[3]]), as.character(code[[2]]))
+    } else if (any(name == ASSIGNMENTS) && length(code) == 3) {
       walk(code[[3]])
       walk_target(code[[2]])
-    } else if (name %in% c("$", "@")) {
+    } else if (name == "$" || name == "@") {
       walk(code[[2]])
       add("fields", as.character(code[[3]])[1])
     } else if (name == "for") {
@@ -125,7 +131,7 @@ facts_of <- function(code, line_of, own_only = FALSE) {
     }
   }
   walk(code)
-  for (field in c("reads", "assigns", "fields")) found[[field]] <- unique(found[[field]])
+  for (field in c("reads", "assigns", "fields")) found[[field]] <- unique.default(found[[field]])
   found
 }
 

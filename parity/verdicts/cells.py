@@ -36,8 +36,7 @@ class Cells:
     def allowed(self, tolerance: Tolerance) -> np.ndarray:
         if self.kind in ("time", "duration"):
             return np.full(len(self.r), tolerance.for_times)
-        is_finite = np.isfinite(self.r)
-        gaps = tolerance.allowed(self.r if is_finite.all() else np.where(is_finite, self.r, 0.0))
+        gaps = tolerance.allowed(self.r if self._is_finite else np.where(np.isfinite(self.r), self.r, 0.0))
         return gaps if self.is_label is False else np.where(self.is_label, 0.0, gaps)
 
     @cached_property
@@ -45,14 +44,31 @@ class Cells:
         """NaN where either is missing, and 0 between equal infinities."""
         with np.errstate(all="ignore"):
             gaps = self.python - self.r
-        gaps[np.isinf(self.r) & (self.r == self.python)] = 0.0
+        if not self._is_finite:
+            gaps[np.isinf(self.r) & (self.r == self.python)] = 0.0
         return np.abs(gaps, out=gaps)
+
+    @cached_property
+    def _is_finite(self) -> bool:
+        return bool(np.isfinite(self.r).all())
 
     def agree(self, tolerance: Tolerance, python: np.ndarray | None = None) -> np.ndarray:
         if python is not None:
             return replace(self, python=python).agree(tolerance)
-        close = self.distances <= self.allowed(tolerance)
-        return close | (self.r == self.python) | (np.isnan(self.r) & np.isnan(self.python))
+        return self.within(self.allowed(tolerance))
+
+    def within(self, allowed: np.ndarray) -> np.ndarray:
+        return (self.distances <= allowed) | self.equal
+
+    @cached_property
+    def missing(self) -> np.ndarray:
+        """On both sides."""
+        in_r = np.isnan(self.r)
+        return in_r & np.isnan(self.python) if in_r.any() else in_r
+
+    @cached_property
+    def equal(self) -> np.ndarray:
+        return (self.r == self.python) | self.missing
 
 
 def is_same(cells: Cells) -> bool:
@@ -76,7 +92,10 @@ def are_identical(r: Any, python: Any) -> bool:
     if type(r) is not type(python) or r.dtype != python.dtype:
         return False
     if isinstance(r, np.ndarray) and r.dtype.kind in "biuf":
-        return np.array_equal(r, python, equal_nan=r.dtype.kind == "f")
+        # The first few rule out most columns, and allowing for NaN takes several passes.
+        return np.array_equal(r[:20], python[:20], equal_nan=True) and (
+            np.array_equal(r, python) or np.array_equal(r, python, equal_nan=True)
+        )
     if r.dtype == object:
         # Among objects, True would equal 1, and a large integer its nearest double.
         return all(pd.api.types.infer_dtype(each) == "string" for each in (r, python)) and pd.Index(

@@ -13,7 +13,7 @@ from parity.results import Cause, Point, Verdict
 from parity.verdicts.alignment import Pair
 from parity.verdicts.causes import Clues, explain_cells, is_relabelled
 from parity.verdicts.cells import Cells, are_identical, line_up, shown, unequal_integers
-from parity.verdicts.checks import IDENTICAL, Tolerance, finite_or_none, gap_order
+from parity.verdicts.checks import IDENTICAL, finite_or_none, gap_order
 from parity.verdicts.exact import POINTS_KEPT
 from parity.verdicts.standards import RELABELLING, SIGN, Standard
 from parity.verdicts.table_causes import explain_table
@@ -69,10 +69,11 @@ def summarise(
         standard = Standard(IDENTICAL, IDENTICAL, standard.up_to)
     cells = line_up(r, python)
     cells, summary.up_to = _use_freedom(cells, standard, pair.r.shape)
-    agrees, present = cells.agree(standard.tolerance), ~(np.isnan(cells.r) & np.isnan(cells.python))
+    allowed = cells.allowed(standard.tolerance)
+    agrees, present = cells.within(allowed), ~cells.missing
     is_label = np.full(agrees.shape, cells.is_label)
     unequal = is_label & ~agrees
-    summary.identical = not summary.up_to and not (present & (cells.r != cells.python)).any()
+    summary.identical = not summary.up_to and bool(cells.equal.all())
     if not summary.up_to:
         unequal[unequal_integers(r, python, cells, standard.for_integers, agrees & ~is_label)] = True
         # Integers beyond a double's digits can differ, within the tolerance, where their doubles do not.
@@ -89,7 +90,7 @@ def summarise(
         label = f"{_label(pair, at)}: {', '.join(cells_shown)}"
         summary.first_unequal.append(Point(label, Verdict.DIFFERENT, None, None, None, None))
     if summary.numbers:
-        _note_numbers(summary, pair, cells, standard.tolerance, agrees, present & ~is_label, shows_agreeing)
+        _note_numbers(summary, pair, cells, allowed, agrees, present & ~is_label, shows_agreeing)
     if summary.differing and explains and pair.r.ndim == 2:
         summary.cause = explain_table(
             list(pair.r.T), list(pair.python.T), replace(standard.tolerance, slack=None), clues
@@ -119,7 +120,8 @@ def _identical(summary: Summary, pair: Pair, values: Any, standard: Standard, is
         return replace(summary, numbers=int(present.sum()), largest_gap=0.0 if present.any() else None)
     some = values[:POINTS_KEPT]
     cells = line_up(some, some)
-    _note_numbers(summary, pair, cells, standard.tolerance, np.ones(len(some), bool), present[:POINTS_KEPT])
+    allowed = cells.allowed(standard.tolerance)
+    _note_numbers(summary, pair, cells, allowed, np.ones(len(some), bool), present[:POINTS_KEPT])
     return replace(summary, numbers=int(present.sum()))
 
 
@@ -141,19 +143,18 @@ def _note_numbers(
     summary: Summary,
     pair: Pair,
     cells: Cells,
-    tolerance: Tolerance,
+    allowed: np.ndarray,
     agrees: np.ndarray,
     counted: np.ndarray,
     shows_agreeing: bool = True,
 ) -> None:
     size = cells.distances
     finite = counted & np.isfinite(size)
-    summary.largest_gap = float(size.max(initial=0, where=finite)) if finite.any() else None
+    summary.largest_gap = float((size if finite.all() else size[finite]).max()) if finite.any() else None
     wrong = counted & ~agrees
     candidates = wrong if _count(wrong) >= POINTS_KEPT or not shows_agreeing else counted
     if not candidates.any():
         return
-    allowed = cells.allowed(tolerance)
     with np.errstate(all="ignore"):
         excess = size / allowed
     lacking = _first(counted & np.isnan(size))

@@ -8,7 +8,7 @@ import numpy as np
 from parity.values.convert import is_nested
 from parity.values.model import Table, Vector
 from parity.values.shapes import height, taken
-from parity.verdicts.cells import doubles
+from parity.verdicts.cells import are_identical, doubles
 from parity.verdicts.parts import Parts
 from parity.verdicts.policy import Allowance, Policy
 from parity.verdicts.rows import Rows, by_own_key, by_sorting
@@ -54,6 +54,7 @@ class Trials:
         if (
             found is None
             and self._is_even
+            and self._may_agree_in_some_order(parts)
             and self._all_agree(parts, moved := by_sorting(pairs, self.policy))
         ):
             found = Rows(moved, allowances=[Allowance.ROW_ORDER], are_matched=True)
@@ -92,6 +93,16 @@ class Trials:
         names = self.r.columns[0].data
         return names.dtype.kind in "OU" and len(set(names)) == len(names)
 
+    def _may_agree_in_some_order(self, parts: Parts) -> bool:
+        """One column of numbers is much quicker to sort than whole rows."""
+        for at, other in () if self.policy.standards.up_to else parts.partners.items():
+            r, python = self.r.columns[at].data, self.python.columns[other].data
+            if r.dtype == python.dtype == np.float64 and not are_identical(r, python):
+                partners = np.empty(len(r), int)
+                partners[np.argsort(r, kind="stable")] = np.argsort(python, kind="stable")
+                return self._agrees(parts, at, other, partners)
+        return True
+
     def _all_agree(self, parts: Parts, partners: np.ndarray | None) -> bool:
         return all(self._agrees(parts, at, other, partners) for at, other in parts.partners.items())
 
@@ -113,6 +124,8 @@ class Trials:
         are_numbers = [each.data.dtype.kind in "biuf" for each in (r, python)]
         if not all(are_numbers):
             return any(are_numbers) and (_starts_with_word(r) or _starts_with_word(python))
+        if are_identical(r.data, python.data):
+            return False
         one, other = arrange(doubles(r.data)), arrange(doubles(python.data))
         with np.errstate(all="ignore"):
             reach = _FAR_SHARE * np.fmax.reduce(np.abs(one), initial=0) + _FAR_FLOOR + self.policy.one_less

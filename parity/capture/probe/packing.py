@@ -20,7 +20,11 @@ _SCALARS = (type(None), bool, int, float, str, datetime.date, datetime.datetime,
 
 def is_a(value: Any, module: str, *classes: str) -> bool:
     library = sys.modules.get(module)
-    return library is not None and isinstance(value, tuple(getattr(library, name, ()) for name in classes))
+    # A probe asks this some thirty times, and a generator would double the cost.
+    for name in classes if library else ():  # noqa: SIM110
+        if isinstance(value, getattr(library, name, ())):
+            return True
+    return False
 
 
 def is_table(value: Any) -> bool:

@@ -5,6 +5,7 @@ Usage: python start.py NOTES CODE SCRIPT [ARGUMENT...], where the file CODE hold
 
 import ast
 import builtins
+import gc
 import importlib.machinery
 import importlib.util
 import os
@@ -13,6 +14,8 @@ import sys
 import sysconfig
 import traceback
 import types
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 _HERE = os.path.dirname(os.path.abspath(__file__))
@@ -33,6 +36,18 @@ def _installed_folders() -> tuple[str, ...]:
     return tuple(os.path.join(spell(each), "") for each in folders for spell in (str, os.path.realpath))
 
 
+@contextmanager
+def _collection_paused() -> Iterator[None]:
+    """A syntax tree has very many objects, and none of them is garbage yet."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
 class Run:
     def __init__(self, notes: str) -> None:
         _load("_parity_probe", _HERE)
@@ -49,6 +64,7 @@ class Run:
     def is_own(self, path: str) -> bool:
         return os.path.isabs(path) and not path.startswith(self._installed) and "site-packages" not in path
 
+    @_collection_paused()
     def compile(self, source: bytes, file: str, is_main: bool = False) -> types.CodeType:
         rewriter = self._rewriting.Rewriter(file, self.watcher.add_site, self.watcher.add_slot)
         module = rewriter.rewrite(ast.parse(source, file), is_main)

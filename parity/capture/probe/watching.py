@@ -253,4 +253,4 @@ def _overlaps(value: Any, others: list[Any]) -> bool:
     if is_a(value, "numpy", "ndarray"):
         arrays = (each for each in others if is_a(each, "numpy", "ndarray"))
         return any(sys.modules["numpy"].may_share_memory(value, each) for each in arrays)
-    return id(value) in map(id, others)
+    return any(value is each for each in others)

@@ -38,14 +38,9 @@ class Lineage:
         self.sources = cache(self._sources)
         self.pieces = cache(self._pieces)
         self.words = cache(self._words)
+        self.statement = cache(self._statement)
         self._origins = cache(self._first_nodes)
         self._link()
-
-    def statement(self, node: Node) -> Statement:
-        """The innermost: for a column that a stage makes, the code of that column."""
-        statement = self.recording.statements[self.events[node.event].statement]
-        own = statement.columns.get(node.piece)
-        return statement if own is None else self.recording.statements[own]
 
     def piece(self, node: Node) -> Piece | None:
         return self.pieces(node.event).get(node.piece)
@@ -71,15 +66,13 @@ class Lineage:
         """Where a column that was only carried along got its values."""
         return self._origins(node.event).get(node.piece, node)
 
-    def ancestors(
-        self, starts: Iterable[Node], stops: Callable[[Node], bool] = lambda _: False
-    ) -> list[Node]:
+    def ancestors(self, starts: Iterable[Node], stops: Callable[[Node], bool] | None = None) -> list[Node]:
         """The starts and all that they were made from. What `stops` the search is left out."""
         found = dict.fromkeys(starts)
         waiting = list(found)
         while waiting:
             for source in self.sources(waiting.pop()):
-                if source not in found and not stops(source):
+                if source not in found and not (stops and stops(source)):
                     found[source] = None
                     waiting.append(source)
         return list(found)
@@ -143,6 +136,12 @@ class Lineage:
             for name, number in event.pieces:
                 if number not in self._first_with:
                     self._first_with[number] = Node(at, name)
+
+    def _statement(self, node: Node) -> Statement:
+        """The innermost: for a column that a stage makes, the code of that column."""
+        statement = self.recording.statements[self.events[node.event].statement]
+        own = statement.columns.get(node.piece)
+        return statement if own is None else self.recording.statements[own]
 
     def _first_nodes(self, at: int) -> dict[str, Node]:
         return {name: self._first_with[number] for name, number in self.events[at].pieces}

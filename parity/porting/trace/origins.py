@@ -7,6 +7,7 @@ made them and, in a loop, the rounds before.
 
 from collections.abc import Sequence
 from functools import cache
+from itertools import islice
 
 from parity.capture.facts import function_names
 from parity.porting.trace.data import Datum
@@ -35,7 +36,7 @@ class Origins:
     def __init__(self, steps: Steps) -> None:
         self._steps, self._r, self._python = steps, steps.r, steps.python
         self._behind = cache(lambda lineage, node: frozenset(steps.unsettled(lineage, [node])) - {node})
-        self._inputs = cache(self._settled_inputs)
+        self._inputs, self._is_new = cache(self._settled_inputs), cache(self._is_computed)
         self._score, self._operations = cache(self._likeness), cache(_operations)
         # What a number with many digits that agrees was made from is unlikely to be at fault.
         self._harmless = {
@@ -45,7 +46,9 @@ class Origins:
 
     def first_pairs(self, r: Sequence[Node], python: Sequence[Node]) -> list[tuple[Node, Node]]:
         """Those that have no other such pair behind them."""
-        in_r, in_python = self._candidates(self._r, r), self._candidates(self._python, python)
+        behind_python = self._steps.unsettled(self._python, python)
+        in_r = self._candidates(self._r, set(self._steps.unsettled(self._r, r)) - set(r))
+        in_python = self._candidates(self._python, set(behind_python) - set(python))
         reach = _MOST_PAIRS // (len(in_r) + 1)
         scored = [
             (self._score(one, other), one, other)
@@ -53,8 +56,12 @@ class Origins:
             for other in in_python[max(at - reach, 0) : at + reach]
         ]
         # Where the port leaves a step out, its variable still has the value from before.
-        lagging = self._steps.inputs(self._python, self._steps.unsettled(self._python, python))
-        scored += [(_ENOUGH, one, other) for one in in_r for other in lagging if self._lags(one, other)]
+        namesakes: dict[tuple[str, str], list[Node]] = {}
+        for other in self._steps.inputs(self._python, behind_python):
+            namesakes.setdefault(_name_of(self._python, other), []).append(other)
+        for one in in_r:
+            same = namesakes.get(_name_of(self._r, one), ()) if self._r.events[one.event].name else ()
+            scored += [(_ENOUGH, one, other) for other in same if self._lags(one, other)]
         pairs: dict[Node, Node] = {}
         used: set[Node] = set()
         for score, one, other in sorted(scored, key=lambda each: (-round(each[0], 2), each[1], each[2])):
@@ -68,16 +75,13 @@ class Origins:
             and self._behind(self._python, other).isdisjoint(used)
         )
 
-    def _candidates(self, lineage: Lineage, starts: Sequence[Node]) -> list[Node]:
-        found = []
-        for node in sorted(set(self._steps.unsettled(lineage, starts)) - set(starts)):
-            piece = lineage.piece(node)
-            is_computed = piece and piece.length and lineage.statement(node).role != "counter"
-            if is_computed and not self._steps.copied_from(lineage, node):
-                found.append(node)
-            if len(found) == _MOST_PAIRED:
-                break
-        return found
+    def _candidates(self, lineage: Lineage, nodes: set[Node]) -> list[Node]:
+        return list(islice((node for node in sorted(nodes) if self._is_new(lineage, node)), _MOST_PAIRED))
+
+    def _is_computed(self, lineage: Lineage, node: Node) -> bool:
+        piece = lineage.piece(node)
+        has_values = bool(piece and piece.length) and lineage.statement(node).role != "counter"
+        return has_values and not self._steps.copied_from(lineage, node)
 
     def _fits(self, one: Node, other: Node, pairs: dict[Node, Node]) -> bool:
         """Two pairs are made from each other in the same direction on both sides."""
@@ -94,18 +98,8 @@ class Origins:
 
     def _lags(self, one: Node, other: Node) -> bool:
         r, python = self._r.events[one.event], self._python.events[other.event]
-        is_namesake = (
-            bool(r.name)
-            and key_of(r.name) == key_of(python.name)
-            and key_of(one.piece) == key_of(other.piece)
-        )
         is_local = bool(r.frame or python.frame) and r.round != python.round
-        return (
-            is_namesake
-            and not is_local
-            and not self._are_same(one, other)
-            and one not in self._harmless[self._r]
-        )
+        return not is_local and not self._are_same(one, other) and one not in self._harmless[self._r]
 
     def _are_same(self, one: Node, other: Node) -> bool:
         return self._steps.are_same(self._r.piece(one), self._python.piece(other), in_order=True)
@@ -145,6 +139,10 @@ class Origins:
         if not r or len(r) != len(python) or not all(map(self._are_same, r[-3:], python[-3:])):
             return False
         return len(r) > 1 or self._is_rich(self._r, r[0])
+
+
+def _name_of(lineage: Lineage, node: Node) -> tuple[str, str]:
+    return key_of(lineage.events[node.event].name), key_of(node.piece)
 
 
 def _earlier_values(lineage: Lineage, node: Node) -> list[Node]:
