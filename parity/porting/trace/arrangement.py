@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-import pandas as pd
-
 from parity.capture.facts import function_names
 from parity.porting.trace.comparing import Comparer
 from parity.porting.trace.data import Block, Datum, size_of
 from parity.porting.trace.matches import Matches
+from parity.porting.trace.periods import periods_given
 from parity.porting.trace.search import agree_by_history
 from parity.porting.trace.text_values import EDITING_TEXT
 from parity.porting.trace.vocabulary import Vocabulary
@@ -18,7 +17,6 @@ from parity.values.model import Record, Table, Value, Vector
 _CHANGING_CASE = function_names("toupper tolower str_to_upper str_to_lower str_to_title toTitleCase")
 # pandas gives these to the axes of a crosstab that has no names.
 _NO_NAMES = (None, "", "row_0", "col_0")
-_FIRST_YEAR = 1000
 
 
 class Fault(NamedTuple):
@@ -52,22 +50,9 @@ class Arrangement:
         )
 
     def _other_periods(self, block: Block) -> Iterator[Fault]:
-        """R's time series against one that the port labels by dates."""
-        if not (block.item and block.item.times):
-            return
-        start, frequency = block.item.times
-        if start < _FIRST_YEAR or frequency not in (1, 4, 12):
-            return
-        rows = [(self._matches.wholes[block], 0, 0)] if block in self._matches.wholes else []
-        rows += [(python.block, r.at, python.at) for r, python in self._matches.pairs(block) if r.is_rich][:1]
-        for other, own, theirs in rows:
-            labels = getattr(other.value, "labels", None)
-            if isinstance(labels, pd.PeriodIndex | pd.DatetimeIndex) and len(labels) > theirs:
-                year, period = divmod(round(start * frequency) + own, int(frequency))
-                label = labels[theirs]
-                if (label.year, (label.month - 1) * frequency // 12) != (year, period):
-                    shown = f"period {period + 1} of {year}" if frequency > 1 else year
-                    yield Fault(other, f"R's value for {shown} is the port's for {label}.")
+        for each in periods_given(block, self._matches):
+            if each.r != each.python:
+                yield Fault(each.counterpart, f"R's value for {each.r} is the port's for {each.python}.")
 
     def _transposed(self, block: Block) -> Iterator[Fault]:
         """Where the rows have the same labels as the columns, only the layout says which is which."""

@@ -46,8 +46,10 @@ class Datum:
     words: Words = frozenset()
     context: Words = frozenset()
     labels: tuple[Label, ...] = ()
-    # In a line of text, the keys in the words before it.
+    # In text: its line, the keys in the words before it, and its unit.
+    line: str = ""
     near: Words = frozenset()
+    unit: str = ""
     # It is one of its own labels, as a group's name in a table is.
     is_label: bool = False
     # The part of a model that those words name, if they do.

@@ -154,8 +154,9 @@ class History:
         picks_rows = any(
             each.called & {"head", "tail", "slice_head", "slice", "[", "filter"} for each in self._making
         )
-        statements = map(self._lineage.statement, self._lineage.ancestors(self._starts, is_summed_up))
-        return any(call.name in _SORTING or _asks_to_sort(call) for each in statements for call in each.calls)
+        behind = self._lineage.ancestors(self._starts, is_summed_up)
+        carriers = self._lineage.carriers(set(behind))
+        return any(_sorts(self._lineage.statement(node)) for node in (*behind, *map(Node, carriers)))
 
     def is_position(self, name: str) -> bool:
         """R found it as a position, or counted it and used it as one."""
@@ -171,6 +172,10 @@ class History:
             each.code for call in everywhere if call.name in ("[", "[[") for each in call.arguments[1:]
         )
         return not {name, f"-{name}"}.isdisjoint(subscripts)
+
+
+def _sorts(statement: Statement) -> bool:
+    return any(call.name in _SORTING or _asks_to_sort(call) for call in statement.calls)
 
 
 def _asks_to_sort(call: Call) -> bool:

@@ -1,6 +1,6 @@
 """What each value was made from, by the names that the statements read and the calls that ran."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from functools import cache, cached_property
 from typing import NamedTuple
 
@@ -76,6 +76,18 @@ class Lineage:
                     found[source] = None
                     waiting.append(source)
         return list(found)
+
+    def carriers(self, nodes: Set[Node]) -> set[int]:
+        """The events that passed one of these on to another unchanged, as a sort that moves no row does."""
+        waiting = [(node.event, source) for node in nodes for source in self.sources(node) if source in nodes]
+        found: set[tuple[int, Node]] = set()
+        while waiting:
+            event, source = waiting.pop()
+            for at in self._inputs[event]:
+                if at > source.event and (at, source) not in found and source in self._origins(at).values():
+                    found.add((at, source))
+                    waiting.append((at, source))
+        return {at for at, _ in found}
 
     def is_from_environment(self, nodes: Iterable[Node]) -> bool:
         """It comes from an environment variable. What a file holds does not, though the file's name may."""

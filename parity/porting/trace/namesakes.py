@@ -8,7 +8,7 @@ from parity.porting.trace.comparing import Comparer
 from parity.porting.trace.data import Output
 from parity.porting.trace.options import Options, Selector
 from parity.porting.trace.outcomes import Outcome, State
-from parity.porting.trace.search import Values
+from parity.porting.trace.search import Values, agree_by_history
 from parity.porting.trace.selecting import without
 from parity.porting.trace.sides import Side
 from parity.porting.trace.steps import Steps
@@ -82,10 +82,23 @@ class Variables:
         counts = [len(_bindings(side, variable.r.name)) for side in (self._r, self._python)]
         if counts[0] > 1 and (equal := self._by_value(variable.r)) and self._is_earlier_version(variable):
             return replace(equal, allowances=[*equal.allowances, Allowance.NAME_USED_AGAIN])
+        if self._is_one_item(variable):
+            return replace(variable, verdict=Verdict.NOT_RUN, reason="the port's holds one item at a time")
         behind = self._r if counts[0] < counts[1] else self._python
         if counts[0] != counts[1] and behind.recording.error:
             return replace(variable, verdict=Verdict.NOT_RUN, reason="a script failed before its last value")
         return None
+
+    def _is_one_item(self, variable: Variable) -> bool:
+        """R has a vector, and the port's loop has ended with one of its values."""
+        assert variable.python
+        own, theirs = variable.r.data, variable.python.data
+        is_in_loop = self._python.lineage.events[variable.python.event].round > 1
+        return (
+            is_in_loop
+            and len(theirs) == 1 < len(own)
+            and any(agree_by_history(each, theirs[0], self._comparer) for each in own)
+        )
 
     def _was_reported_before(self, variable: Variable) -> bool:
         """The port reported R's value, and then used the name again."""

@@ -9,6 +9,7 @@ from parity.porting.trace.arrangement import Arrangement, Fault
 from parity.porting.trace.comparing import Comparer
 from parity.porting.trace.data import Block, Datum, Output, rows_of
 from parity.porting.trace.labels import Labels, has_label, swapped
+from parity.porting.trace.leeway import Leeway
 from parity.porting.trace.matches import Matches, are_namesakes
 from parity.porting.trace.models import Models, may_stand_for
 from parity.porting.trace.text_arrangement import TextArrangement
@@ -54,6 +55,7 @@ class Concluder:
         self._matches, self._models, self._comparer, self._labels = matches, models, comparer, labels
         self._arrangement = Arrangement(matches, comparer, labels.vocabulary)
         self._text_arrangement = TextArrangement(matches, comparer, labels.vocabulary)
+        self._leeway = Leeway(matches, labels.vocabulary)
         # What is set against one result is not set against the next.
         self._blamed: set[Datum | Block] = set()
         # The results that each of the port's outputs gives.
@@ -87,6 +89,9 @@ class Concluder:
         if outcome.state != State.DIFFERS and (fault := next(self._faults(result), None)):
             outcome.differs(fault.counterpart, fault.remark)
             outcome.pairs += [fault.pair] if fault.pair else []
+        if outcome.state in (State.AGREES, State.IN_PART):
+            unchecked = (each for block in result.blocks for each in self._leeway.of(block))
+            outcome.allowances += map(str, dict.fromkeys(unchecked))
         return outcome
 
     def _faults(self, result: Output) -> Iterator[Fault]:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from parity.porting.trace.data import Datum
+from parity.porting.trace.units import unit_beside
 from parity.porting.trace.words import Words, keys_in, meaning, part_called
 
 _TOKEN = re.compile(
@@ -163,6 +164,8 @@ def labelled(text: str, tokens: Sequence[Token], heading: Words) -> Iterator[tup
                     half=token.half,
                     words=meaning(before),
                     title=part_called(words),
+                    line=line,
+                    unit=unit_beside(line, token.start, token.end),
                     near=keys_in(before) if before is not title else frozenset(),
                     context=context,
                     heading=heading,

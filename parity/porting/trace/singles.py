@@ -51,7 +51,12 @@ class Singles:
         # Numbers with many digits first, since they say in which row a word or a count is to be found.
         waiting = sorted(
             self._matches.open_data(block),
-            key=lambda each: (not each.is_rich, isinstance(each.value, str), each.row is None),
+            key=lambda each: (
+                not each.is_rich,
+                isinstance(each.value, str),
+                each.row is None,
+                _is_aside(each),
+            ),
         )
         for datum in waiting:
             if (
@@ -124,6 +129,9 @@ class Singles:
         # From here on the two could be equal by chance, so something more must speak for them.
         if python.row in self._rows_of_mates(r) and not is_used:
             return True
+        if _is_aside(r) and self._rows_of_mates(r):
+            # A counter says whose the numbers on its line are, so one on another line is not its equal.
+            return False
         is_named = self._labels.has_all(r, python) or likeness(r.words, python.words) >= _LIKE_WORDS
         if is_held:
             return (is_named and self._may_be_held(r, python)) or self._is_own_variable(r, python)
@@ -226,3 +234,8 @@ class Singles:
         ):
             found.append(Allowance.FEWER_LABELS)
         return found
+
+
+def _is_aside(datum: Datum) -> bool:
+    """A loop's counter or a constant in a line of text."""
+    return datum.optional and datum.block.item is None and not isinstance(datum.value, str)

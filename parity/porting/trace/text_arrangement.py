@@ -11,6 +11,7 @@ from parity.porting.trace.labels import order_of
 from parity.porting.trace.matches import Matches
 from parity.porting.trace.moments import moments_in
 from parity.porting.trace.search import agree_by_history
+from parity.porting.trace.units import are_other_units
 from parity.porting.trace.vocabulary import Vocabulary
 from parity.porting.trace.words import Words, likeness, meaning
 from parity.values.model import Table, Vector
@@ -32,6 +33,7 @@ class TextArrangement:
     def faults(self, block: Block) -> Iterator[Fault]:
         """R's block may also be a value that the port prints as text."""
         yield from self._one_other_number(block)
+        yield from self._other_unit(block)
         yield from self._other_word(block)
         yield from self._further_words(block)
         yield from self._further_lines(block)
@@ -61,6 +63,11 @@ class TextArrangement:
         wordings = [{key for key in each.context if key.isalpha()} for each in (r, python)]
         return not r.optional or wordings[0] == wordings[1]
 
+    def _other_unit(self, block: Block) -> Iterator[Fault]:
+        for r, python in self._matches.pairs(block):
+            if are_other_units(r.unit, python.unit):
+                yield Fault(python.block, f"R gives {r.number:g} in {r.unit}, and the port in {python.unit}.")
+
     def _other_word(self, block: Block) -> Iterator[Fault]:
         """The port has R's word somewhere, but in this place and under this caption it prints another."""
         if block.item is not None:
@@ -87,16 +94,16 @@ class TextArrangement:
         """R lists some names, and the port's list has more of the same kind."""
         if not (block.item is None or isinstance(block.value, Vector)):
             return
+        said = {each.value for each in block.data or ()}
         for r, python in self._matches.pairs(block):
             other = python.block
+            # All of a file of text is one result, so a name is a further one wherever it stands.
+            is_file = block.item is None and other.item is None and block.output.kind == "written"
             is_list = other.item is None or (isinstance(other.value, Vector) and not python.labels)
             kind = self._vocabulary.groups.get(str(r.value), ())
             for each in other.data or () if kind and is_list and other.output.kind != "final" else ():
-                if (
-                    each.column is python.column
-                    and each.value in kind
-                    and each not in self._matches.explained
-                ):
+                is_beside = each.column is _as_word(python).column or (is_file and each.value not in said)
+                if is_beside and each.value in kind and each not in self._matches.explained:
                     yield Fault(other, f"The port's list has more than R's, such as {each.text}.")
 
     def _further_lines(self, block: Block) -> Iterator[Fault]:

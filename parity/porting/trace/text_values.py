@@ -17,7 +17,7 @@ EDITING_TEXT = function_names(
     "as.Date strftime months weekdays quarters"
 )
 CLOCKS = function_names("Sys.time Sys.Date Sys.getpid proc.time system.time tempfile tempdir getwd date")
-_BETWEEN_ITEMS = re.compile(r"""[\s,;'"|]*(and|or|&)?[\s'"]*""")
+_BETWEEN_ITEMS = re.compile(r"""( \([\d.%]+\))?[\s,;'"|]*(and|or|&)?[\s'"]*""")
 
 
 class TextValues:
@@ -129,9 +129,9 @@ def _in_line(words: list[Datum], line: str) -> Iterator[Datum]:
     for (start, after), word in placed:
         word.words = meaning(line[end:start])
         word.before, end = line[end:start] if last else "", max(end, after)
-        if word.column is None:
-            is_listed = last and _BETWEEN_ITEMS.fullmatch(word.before)
-            word.column = last.column if last and is_listed else object()
+        if last and _BETWEEN_ITEMS.fullmatch(word.before):
+            word.column = last.column
+        word.column = word.column or object()
         last = word
     caption = meaning(line) - meanings(line[start:after] for (start, after), _ in placed)
     # As in "Lowest: tea, highest: pie".

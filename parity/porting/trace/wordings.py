@@ -52,7 +52,9 @@ def _compared(
         if own and not any(is_selected(each, output, r) for each in options.ignored):
             chosen_outputs.append(output)
             chosen |= {
-                key: output for key in own & typed.keys() if key not in chosen and _count(key, [output], own)
+                key: output
+                for key in sorted(own & typed.keys())
+                if key not in chosen and _count(key, [output], own)
             }
     rivals = choices | {
         key_of(text) for each in r.recording.statements if each.role == "conditional" for text in each.texts

@@ -1,0 +1,44 @@
+"""What a trace leaves unchecked in a result that agrees, it says; and it says so only then."""
+
+import pytest
+
+from parity import trace
+from parity.verdicts.policy import Allowance
+
+pytestmark = pytest.mark.r
+SERIES = "print(sqrt(ts(c(2, 3, 5), start = c(2021, 11), frequency = 12)))"
+ROOTS = "import pandas as pd\nroots = pd.Series([2, 3, 5]) ** 0.5\n"
+LOAN = 'for (years in c(10, 20)) cat(years, "years:", 1000 * 1.03^years, "\\n")'
+GROWING = "for term in (10, 20):\n    print"
+LAST_DAY = 'days <- as.Date("2024-03-28") + 0:3\ncat("Last:", format(max(days)), "\\n")'
+DAY = "from datetime import date, timedelta\nlast = date(2024, 3, 28) + timedelta(3)\n"
+# R's script, a port that needs the allowance, and one that does not.
+CASES = {
+    Allowance.NO_PERIODS: (
+        SERIES,
+        ROOTS + "print(roots)",
+        ROOTS + "print(roots.set_axis(pd.period_range('2021-11', periods=3, freq='M')))",
+    ),
+    Allowance.NO_SETTING: (
+        LOAN,
+        GROWING + "('balance', 1000 * 1.03**term)",
+        GROWING + "(term, 'balance', 1000 * 1.03**term)",
+    ),
+    Allowance.MORE_IN_TEXT: (
+        LOAN,
+        GROWING + "(term, 'balance', 1000 * 1.03**term, 'of it interest', 1000 * 1.03**term - 1000)",
+        GROWING + "(term, 'balance', 1000 * 1.03**term)",
+    ),
+    Allowance.DATE_FORMAT: (LAST_DAY, DAY + "print(f'Last: {last:%d %B %Y}')", DAY + "print('Last:', last)"),
+}
+
+
+@pytest.mark.parametrize("allowance", CASES, ids=lambda each: each.name)
+def test_it_is_stated_where_it_is_used(allowance, tmp_path):
+    for name, code in zip(("a.R", "free.py", "close.py"), CASES[allowance], strict=True):
+        (tmp_path / name).write_text(code + "\n")
+    free, close = (trace(tmp_path / "a.R", tmp_path / name) for name in ("free.py", "close.py"))
+    assert free, free
+    assert close, close
+    assert allowance in free.to_json()["allowances"]
+    assert allowance not in close.to_json()["allowances"]
