@@ -49,6 +49,7 @@ class Allowance(StrEnum):
     NO_SETTING = "The port's line lacks a loop's counter or a constant that R prints beside its results."
     MORE_IN_TEXT = "Beside R's results, the port's text has further values, which were not compared."
     EXCERPT = "The two show other numbers of a table's first or last rows."
+    IN_A_FILE = "The port writes to a file what R prints, and does not print it all."
     HELD = "The port holds what R prints, and does not print it all."
     NAME_USED_AGAIN = "A script used the name again, and the port gives R's value all the same."
 

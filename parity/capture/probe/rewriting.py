@@ -184,7 +184,8 @@ class Rewriter:
                 for each in node.args
             ]
             for keyword in node.keywords if name == "format" else ():
-                keyword.value = self._tap(keyword.value, "shown", site, name)
+                # Of a dict after **, the text shows only the items that it names.
+                keyword.value = self._tap(keyword.value, "shown", site, name if keyword.arg else "%")
         elif method and name in _FORMATTING_METHODS and getattr(method.value, "id", "") not in self.imports:
             method.value = self._tap(method.value, "shown", site, name)
         elif name in _FORMATTING and node.args:

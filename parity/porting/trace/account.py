@@ -72,7 +72,7 @@ def judge(r: Recording, python: Recording, options: Options) -> Account:
 
     matcher = Matcher(results, usable, comparer, labels)
     matcher.run()
-    concluder = Concluder(matcher.matches, matcher.models, comparer, labels)
+    concluder = Concluder(account.r.reported, matcher.matches, matcher.models, comparer, labels)
     outcomes = [
         *filter(_says_something, map(concluder.conclude, results)),
         *_outcomes_of_pairs(account, paired),

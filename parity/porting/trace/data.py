@@ -157,6 +157,8 @@ class Output:
     statement: int
     blocks: list[Block]
     text: str = ""
+    # The text that its statement printed before a table or a model.
+    caption: str = ""
     # For a final value: no later statement reads it; it was read from a file; it was typed into the script.
     is_unread: bool = False
     is_input: bool = False

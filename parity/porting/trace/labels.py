@@ -136,12 +136,12 @@ def swapped(matches: Mapping[Datum, Datum]) -> Iterator[tuple[Datum, Datum]]:
     reworded = [(r, python) for r, python in matches.items() if python.words and r.words != python.words]
     for at, (one, first) in enumerate(reworded):
         for other, second in reworded[at + 1 : at + _NEIGHBOURS]:
-            if one.value != other.value and _are_crossed(one.words, other.words, first.words, second.words):
+            if one.value != other.value and are_crossed(one.words, other.words, first.words, second.words):
                 yield one, other
     yield from _swapped_between_tests(matches)
 
 
-def _are_crossed(one: Words, other: Words, first: Words, second: Words) -> bool:
+def are_crossed(one: Words, other: Words, first: Words, second: Words) -> bool:
     """The port's first label has the words that mark R's other one, and its second those of R's first."""
     own, theirs = one - other, other - one
     if own & first or theirs & second:

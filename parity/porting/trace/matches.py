@@ -17,7 +17,12 @@ class Matches:
         self.blocks = [block for output in usable for block in output.blocks]
         self.reported = [output for output in usable if output.kind != "final"]
         self.place_of = {output: place for place, output in enumerate(self.reported)}
+        self._rounds: dict[int, list[Output]] = {}
+        for result in results:
+            self._rounds.setdefault(result.statement, []).append(result)
         self.wholes: dict[Block, Block] = {}
+        # The port's tables and vectors that stand for one that R prints or writes.
+        self.spoken_for: set[Block] = set()
         self.data: dict[Datum, Datum] = {}
         # For an equal number under another label.
         self.mislabelled: dict[Datum, Datum] = {}
@@ -52,8 +57,19 @@ class Matches:
         """What the port reports in the place of a result, and that is not all R's."""
         for output in dict.fromkeys([*self.in_place(result), *self.counterparts(result)]):
             for block in output.blocks if output.kind != "final" else ():
-                if self.strays(block) or (block.data is None and block not in self.explained):
+                if self.is_unexplained(block):
                     yield block
+
+    def unexplained_rounds(self, result: Output) -> Iterator[Block]:
+        """The same in any round of the port's loop, if that gives other rounds of R's."""
+        rounds = self._rounds[result.statement] if result.kind == "printed" else []
+        first = next(filter(None, map(self.counterparts, rounds)), []) if len(rounds) > 1 else []
+        statements = {each.statement for each in first if each.kind == "printed"}
+        for output in (each for each in self.reported if each.statement in statements):
+            yield from filter(self.is_unexplained, output.blocks)
+
+    def is_unexplained(self, block: Block) -> bool:
+        return bool(self.strays(block)) or (block.data is None and block not in self.explained)
 
     def strays(self, block: Block) -> list[Datum]:
         """The numbers of a report that nothing of R's explains. Of a model that is R's, none."""

@@ -58,7 +58,8 @@ class Models:
             return False
         if r.block.is_model and not r.optional and self._is_wrong_version(r, python):
             return True
-        if not (python.title and r.block.is_model):
+        # The ends of an interval are titled as its level is.
+        if not (python.title and r.block.is_model) or r.part == "conf.percent":
             return python not in self._printed.get(r.block, ()) and may_stand_for(r, python)
         is_of_term = not r.labels or has_label(python, r.labels[-1]) or may_stand_for(r, python)
         return is_of_term and (

@@ -1,17 +1,19 @@
 """The state of each result, once all that can be paired has been."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 
 from parity.porting.trace.arrangement import Arrangement, Fault
 from parity.porting.trace.comparing import Comparer
 from parity.porting.trace.data import Block, Datum, Output, rows_of
+from parity.porting.trace.headings import Headings
 from parity.porting.trace.labels import Labels, has_label, swapped
 from parity.porting.trace.leeway import Leeway
 from parity.porting.trace.matches import Matches, are_namesakes
 from parity.porting.trace.models import Models, may_stand_for
+from parity.porting.trace.search import agree_by_history
 from parity.porting.trace.text_arrangement import TextArrangement
 from parity.porting.trace.words import is_name_of, likeness, meaning
 from parity.values.model import Opaque
@@ -51,10 +53,13 @@ class Outcome:
 
 
 class Concluder:
-    def __init__(self, matches: Matches, models: Models, comparer: Comparer, labels: Labels) -> None:
+    def __init__(
+        self, reported: Sequence[Output], matches: Matches, models: Models, comparer: Comparer, labels: Labels
+    ) -> None:
         self._matches, self._models, self._comparer, self._labels = matches, models, comparer, labels
         self._arrangement = Arrangement(matches, comparer, labels.vocabulary)
         self._text_arrangement = TextArrangement(matches, comparer, labels.vocabulary)
+        self._headings = Headings(reported, matches, labels.vocabulary)
         self._leeway = Leeway(matches, labels.vocabulary)
         # What is set against one result is not set against the next.
         self._blamed: set[Datum | Block] = set()
@@ -95,6 +100,7 @@ class Concluder:
         return outcome
 
     def _faults(self, result: Output) -> Iterator[Fault]:
+        yield from self._headings.faults(result)
         for block in result.blocks:
             yield from self._arrangement.faults_of_axes(block)
             if block not in self._matches.wholes and not block.is_model:
@@ -170,7 +176,8 @@ class Concluder:
         for other in self._strays(block.output) if own < 1 or is_in_table else ():
             alike = likeness(datum.words, other.words)
             is_better = other.block.item is None and alike >= 0.5 and (alike > own or is_in_table)
-            if is_better and other.value != datum.value and not self._labels.conflict(datum, other):
+            is_other = not agree_by_history(datum, other, self._comparer)
+            if is_better and is_other and not self._labels.conflict(datum, other):
                 return other
         return None
 

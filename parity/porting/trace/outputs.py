@@ -13,7 +13,7 @@ from parity.porting.trace.lines import Lines
 from parity.porting.trace.objects import ROUNDING, Objects, unknown_object
 from parity.porting.trace.printed import Pool, Token, shown_by, tokens_in
 from parity.porting.trace.vocabulary import Vocabulary
-from parity.porting.trace.words import keys_in
+from parity.porting.trace.words import key_of, keys_in, meaning
 from parity.values.model import Opaque, Record, Value, Vector
 
 # A value that is handed to one of these is shown as an object, and not as a number in a line of text.
@@ -50,7 +50,8 @@ class Printing:
                 taps.setdefault(event.statement, []).append(event)
             elif event.kind == "printed":
                 blocks = self._blocks(at, event.text, taps.pop(event.statement, []))
-                yield Output("printed", self._name(at), at, event.statement, blocks, event.text)
+                caption = self._caption(at, event.text)
+                yield Output("printed", self._name(at), at, event.statement, blocks, event.text, caption)
             elif event.kind in ("ran", "returned"):
                 ended = event
         self._unprinted += [event for own in taps.values() for event in _in_text(own)]
@@ -67,6 +68,13 @@ class Printing:
         statement = self._lineage.statement(Node(at))
         variables = set(statement.reads) & self._lineage.last_bound.keys() - statement.called
         return variables.pop() if len(variables) == 1 and not computes(statement) else ""
+
+    def _caption(self, at: int, text: str) -> str:
+        """The text that it starts with, if that is typed into the statement. It may end in a group's name."""
+        line = text.strip().partition("\n")[0]
+        typed = (each.strip() for each in self._lineage.statement(Node(at)).texts)
+        start = next((each for each in typed if meaning(each) and line.startswith(each)), "")
+        return line if start and key_of(line.removeprefix(start)) in self._vocabulary.axes else start
 
     def _blocks(self, at: int, text: str, taps: list[Event]) -> list[Block]:
         objects = self._objects_in_r(taps, at) if self._is_r else _objects_in_python(taps)

@@ -109,7 +109,8 @@ class Side:
         rewritten = {each.name: each.statement or 0 for each in self.recording.written}
         for number in {event.statement for event in self.recording.events}:
             statement = self.recording.statements[number]
-            if reads_file(statement):
+            # A function's or a loop's own statements say what it reads.
+            if reads_file(statement) and statement.role not in ("definition", "loop"):
                 for name in names & {str(PurePosixPath(text)) for text in statement.texts}:
                     if rewritten.get(name, number + 1) > number:
                         found[number] = name

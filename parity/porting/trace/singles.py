@@ -2,7 +2,7 @@
 
 import heapq
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import replace
 from enum import Enum
 
@@ -45,7 +45,14 @@ class Singles:
         self._by_column: dict[object, Datum] = {}
         self._heights = Counter(datum.column for result in matches.results for datum in result.data)
 
-    def match(self, block: Block, evidence: Evidence, skipped: Collection[Datum] = ()) -> None:
+    def match(
+        self,
+        block: Block,
+        evidence: Evidence,
+        is_wanted: Callable[[Block], bool],
+        skipped: Collection[Datum] = (),
+    ) -> None:
+        """With numbers and words in those of the port's blocks that are wanted."""
         if rows_of(block.value) > _LONGEST_TAKEN_APART:
             return
         # Numbers with many digits first, since they say in which row a word or a count is to be found.
@@ -65,15 +72,17 @@ class Singles:
                 or self._take_as_label(datum)
             ):
                 continue
-            candidates = [each for each in self._likeliest(datum) if self._is_evidence(datum, each, evidence)]
+            candidates = [
+                each for each in self._likeliest(datum, is_wanted) if self._is_evidence(datum, each, evidence)
+            ]
             if fitting := [each for each in candidates if not self._labels.conflict(datum, each)]:
                 self._take(datum, max(fitting, key=lambda each: self._preference(datum, each)))
             elif candidates and datum.is_rich:
                 self._matches.mislabelled[datum] = candidates[0]
 
-    def _likeliest(self, datum: Datum) -> list[Datum]:
+    def _likeliest(self, datum: Datum, is_wanted: Callable[[Block], bool]) -> list[Datum]:
         """A count may have thousands of equals."""
-        equal = self._numbers.equal_to(datum)
+        equal = [each for each in self._numbers.equal_to(datum) if is_wanted(each.block)]
         if len(equal) <= _MOST_TRIED:
             return equal
         keys, rows = {label.key for label in datum.labels}, self._rows_of_mates(datum)

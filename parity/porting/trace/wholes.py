@@ -1,9 +1,9 @@
 """Pairing a vector or a table of R's with one of the port's, as a whole."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from parity.porting.trace.comparing import Comparer, allowances_of
-from parity.porting.trace.data import Block, Output, first_rows, is_duration, rows_of
+from parity.porting.trace.data import Block, first_rows, is_duration, rows_of
 from parity.porting.trace.matches import Matches, are_namesakes
 from parity.porting.trace.search import Values
 from parity.results import Verdict
@@ -20,26 +20,22 @@ class Wholes:
         self._matches, self._comparer = matches, comparer
         self._values = Values(matches.blocks)
 
-    def match(self, block: Block, kinds: tuple[str, ...]) -> None:
-        """With one of the port's outputs of these kinds."""
+    def match(self, block: Block, is_wanted: Callable[[Block], bool], may_have_more: bool = True) -> None:
+        """With one of the port's that is wanted. It `may_have_more` columns than R's."""
         result, value = block.output, block.value
         is_telling = _is_telling(block)
         if value is None or (result.kind == "printed" and not is_telling):
             return
-        outputs = [each for each in self._matches.outputs if each.kind in kinds]
-        namesakes = [each for each in outputs if are_namesakes(result, each)]
-        if result.kind == "written" and namesakes:
-            outputs = namesakes
-        among = set(outputs)
-        alike = self._values.like(value, lambda each: each.output in among) if is_telling else []
-        candidates = [*_blocks(namesakes), *sorted(alike, key=lambda each: each in self._matches.explained)]
+        namesakes = [each for each in self._matches.blocks if are_namesakes(result, each.output)]
+        among = namesakes if result.kind == "written" and namesakes else self._matches.blocks
+        wanted, namesakes = list(filter(is_wanted, among)), list(filter(is_wanted, namesakes))
+        alike = self._values.like(value, set(wanted).__contains__) if is_telling else []
+        candidates = [*namesakes, *sorted(alike, key=lambda each: each in self._matches.explained)]
         if block.excerpt:
-            tables = [
-                each for each in _blocks(outputs) if each.excerpt or rows_of(each.value) > rows_of(value)
-            ]
+            tables = [each for each in wanted if each.excerpt or rows_of(each.value) > rows_of(value)]
             candidates += tables[:_MOST_EXCERPTS]
         for candidate in dict.fromkeys(candidates):
-            if any(self._take(block, candidate, form) for form in _forms(block, candidate)):
+            if any(self._take(block, candidate, form, may_have_more) for form in _forms(block, candidate)):
                 return
 
     def match_excerpt(self, block: Block) -> None:
@@ -50,21 +46,20 @@ class Wholes:
             if other.whole is not None and self._take(block, other, other.whole):
                 return
 
-    def _take(self, block: Block, candidate: Block, value: Value) -> bool:
+    def _take(self, block: Block, candidate: Block, value: Value, may_have_more: bool = True) -> bool:
         assert block.value
         judged = self._comparer.judge(block.output, block.value, value)
-        if judged.comparison.verdict != Verdict.EXACT:
+        has_more = Allowance.MORE_IN_PYTHON in judged.allowances
+        if judged.comparison.verdict != Verdict.EXACT or (has_more and not may_have_more):
             return False
         self._matches.wholes[block] = candidate
+        if block.output.kind == candidate.output.kind != "final":
+            self._matches.spoken_for.add(candidate)
         self._matches.explained.update([candidate, *(candidate.data or ())])
         self._matches.allow(block.output, *allowances_of(judged))
         if value is not candidate.value:
             self._matches.allow(block.output, Allowance.EXCERPT)
         return True
-
-
-def _blocks(outputs: list[Output]) -> list[Block]:
-    return [block for output in outputs for block in output.blocks]
 
 
 def _forms(block: Block, candidate: Block) -> Iterator[Value]:

@@ -1,0 +1,70 @@
+"""Tables and models that the port prints under the heading of another."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from parity.porting.trace.arrangement import Fault
+from parity.porting.trace.data import Output
+from parity.porting.trace.labels import are_crossed
+from parity.porting.trace.matches import Matches
+from parity.porting.trace.vocabulary import Vocabulary
+from parity.porting.trace.words import keys_in, meaning
+
+# Each result is set against this many before and after it.
+_NEIGHBOURS = 30
+
+
+class _Headed(NamedTuple):
+    r: str
+    python: str
+    counterpart: Output
+
+
+class Headings:
+    def __init__(self, r: Sequence[Output], matches: Matches, vocabulary: Vocabulary) -> None:
+        """`r` is all that R's script reported, as a heading is no result."""
+        self._vocabulary = vocabulary
+        own, theirs = _headings(r), _headings(matches.reported)
+        self._headed: dict[Output, _Headed] = {}
+        for result in (each for each in matches.results if each in own and _has_object(each)):
+            shown = matches.counterparts(result, of_main_parts=True)
+            first = min(shown, key=lambda each: (each.kind != "printed", each.event), default=None)
+            if first in theirs:
+                self._headed[result] = _Headed(own[result], theirs[first], first)
+        self._places = {result: at for at, result in enumerate(self._headed)}
+        self._in_order = list(self._headed.values())
+
+    def faults(self, result: Output) -> Iterator[Fault]:
+        own = self._headed.get(result)
+        if own and (self._names_another_group(own) or self._is_swapped(own, self._places[result])):
+            remark = f"R prints this under {own.r!r}, and the port under {own.python!r}."
+            yield Fault(own.counterpart.blocks[0], remark)
+
+    def _names_another_group(self, own: _Headed) -> bool:
+        r, python = keys_in(own.r), keys_in(own.python)
+        groups = (self._vocabulary.axes[key] for key in r if key in self._vocabulary.axes)
+        return any(group & python and not group & python & r for group in groups)
+
+    def _is_swapped(self, own: _Headed, at: int) -> bool:
+        others = self._in_order[max(at - _NEIGHBOURS, 0) : at + _NEIGHBOURS]
+        return any(are_crossed(*map(meaning, (own.r, each.r, own.python, each.python))) for each in others)
+
+
+def _headings(outputs: Sequence[Output]) -> dict[Output, str]:
+    """For each that has one: the last line before it, if that holds no result but a group's name."""
+    found = {}
+    printed = [each for each in outputs if each.kind == "printed" and meaning(each.text)]
+    for before, output in pairwise(printed):
+        values = [each.value for each in before.data if not each.optional]
+        is_heading = len(values) < 2 and all(isinstance(each, str) for each in values)
+        if is_heading and not _has_object(before) and before.statement != output.statement:
+            found[output] = [line.strip() for line in before.text.split("\n") if meaning(line)][-1]
+    # As in print("Before:", table).
+    for output in (each for each in printed if _has_object(each) and each.caption):
+        found[output] = output.caption
+    return found
+
+
+def _has_object(output: Output) -> bool:
+    return any(block.item is not None for block in output.blocks)
