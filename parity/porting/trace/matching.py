@@ -7,10 +7,11 @@ in the table of another result, or in a variable. Those come last, and count onl
 in that place that may be a wrong version.
 """
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 
 from parity.porting.trace.comparing import Comparer
-from parity.porting.trace.data import Block, Datum, Output
+from parity.porting.trace.data import Block, Datum, Output, rows_of
 from parity.porting.trace.labels import Labels
 from parity.porting.trace.matches import Matches
 from parity.porting.trace.models import Models
@@ -26,7 +27,7 @@ class Matcher:
     ) -> None:
         self.matches = Matches(results, usable)
         numbers = Numbers((datum for block in self.matches.blocks for datum in block.data or ()), comparer)
-        self.models = Models(self.matches, numbers, labels)
+        self._numbers, self.models = numbers, Models(self.matches, numbers, labels)
         self._wholes = Wholes(self.matches, comparer)
         self._singles = Singles(self.matches, numbers, self.models, comparer, labels)
 
@@ -35,12 +36,18 @@ class Matcher:
         # What R shows has the first claim on what the port shows.
         results = sorted(matches.results, key=lambda each: each.kind == "final")
         blocks = [block for result in results for block in result.blocks]
-        printed = [block for block in blocks if block.output.kind == "printed"]
         shown = [block for block in blocks if block.output.kind != "final"]
         for block in shown:
             self._wholes.match(block, self._first_choice(block), may_have_more=False)
         for block in (each for each in blocks if each not in matches.wholes):
             self._wholes.match(block, self._first_choice(block))
+        # A number that the port quotes from a table may be meant for a sentence of R's, so those go first.
+        late = dict.fromkeys(filter(self._is_only_quoted, shown))
+        self._match_rest([each for each in blocks if each not in late])
+        self._match_rest(list(late))
+
+    def _match_rest(self, blocks: list[Block]) -> None:
+        matches = self.matches
         for block in blocks:
             self.models.pair(block)
             self._singles.match(block, Evidence.MANY_DIGITS, self._first_choice(block))
@@ -48,15 +55,27 @@ class Matcher:
         for block in blocks:
             self._singles.match(block, Evidence.IN_PLACE, self._first_choice(block))
         matches.find_places()
+        printed = [block for block in blocks if block.output.kind == "printed"]
         for block in (each for each in printed if not matches.is_done(each)):
             self._wholes.match_excerpt(block)
-        for block in (each for each in shown if not matches.is_done(each)):
+        for block in (each for each in blocks if each.output.kind != "final" and not matches.is_done(each)):
             self._match_elsewhere(block)
-        reported = {each.output.statement for each in printed if matches.counterparts(each.output)}
+        reported = {
+            each.statement
+            for each in matches.results
+            if each.kind == "printed" and matches.counterparts(each)
+        }
         for block in (each for each in printed if not matches.is_done(each)):
             # What a loop leaves behind does not stand in for a round that the port does not print.
             if matches.counterparts(block.output) or block.output.statement not in reported:
                 self._match_held(block)
+
+    def _is_only_quoted(self, block: Block) -> bool:
+        """The port gives some of this table's numbers with many digits, but fewer than half."""
+        rich = [each for each in self.matches.open_data(block) if each.is_rich and block.value is not None]
+        is_wanted = self._first_choice(block)
+        found = sum(any(is_wanted(other.block) for other in self._numbers.equal_to(each)) for each in rich)
+        return 0 < 2 * found < len(rich)
 
     def _first_choice(self, block: Block) -> Callable[[Block], bool]:
         kind, spoken_for = block.output.kind, self.matches.spoken_for
@@ -129,9 +148,10 @@ class Matcher:
 
     def _rows_left_out(self, block: Block) -> set[Datum]:
         """A column that the port prints with a row missing is another column, whatever else the port has."""
-        begun = {
-            each.column for each in block.data or () if each in self.matches.data and block.value is not None
-        }
+        pairs = self.matches.pairs(block) if block.value is not None else []
+        # One number in a sentence is no column.
+        counts, is_short = Counter(r.column for r, _ in pairs), rows_of(block.value) < 3
+        begun = {r.column for r, python in pairs if is_short or counts[r.column] > 1 or python.block.item}
         return {each for each in self.matches.open_data(block) if each.column in begun}
 
 
