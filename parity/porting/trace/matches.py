@@ -8,6 +8,9 @@ from parity.porting.trace.data import Block, Datum, Output
 from parity.porting.trace.words import key_of
 from parity.verdicts.policy import Allowance
 
+# Of a long loop, the first and the last few rounds show which statement of the port's gives it.
+_ROUNDS_TRIED = 10
+
 
 class Matches:
     def __init__(self, results: Sequence[Output], usable: Sequence[Output]) -> None:
@@ -20,6 +23,9 @@ class Matches:
         self._rounds: dict[int, list[Output]] = {}
         for result in results:
             self._rounds.setdefault(result.statement, []).append(result)
+        self._reported_by: dict[int, list[Output]] = {}
+        for output in self.reported:
+            self._reported_by.setdefault(output.statement, []).append(output)
         self.wholes: dict[Block, Block] = {}
         # The port's tables and vectors that stand for one that R prints or writes.
         self.spoken_for: set[Block] = set()
@@ -63,9 +69,10 @@ class Matches:
     def unexplained_rounds(self, result: Output) -> Iterator[Block]:
         """The same in any round of the port's loop, if that gives other rounds of R's."""
         rounds = self._rounds[result.statement] if result.kind == "printed" else []
-        first = next(filter(None, map(self.counterparts, rounds)), []) if len(rounds) > 1 else []
-        statements = {each.statement for each in first if each.kind == "printed"}
-        for output in (each for each in self.reported if each.statement in statements):
+        ends = (*rounds[:_ROUNDS_TRIED], *rounds[-_ROUNDS_TRIED:]) if len(rounds) > 1 else ()
+        first = next(filter(None, map(self.counterparts, ends)), [])
+        statements = dict.fromkeys(each.statement for each in first if each.kind == "printed")
+        for output in (each for statement in statements for each in self._reported_by[statement]):
             yield from filter(self.is_unexplained, output.blocks)
 
     def is_unexplained(self, block: Block) -> bool:

@@ -8,7 +8,8 @@ in that place that may be a wrong version.
 """
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain
 
 from parity.porting.trace.comparing import Comparer
 from parity.porting.trace.data import Block, Datum, Output, rows_of
@@ -89,7 +90,7 @@ class Matcher:
         rivals = self._rivals(block)
         if block.is_model and matches.counterparts(result, of_main_parts=True):
             skipped = self._contested(block, rivals)
-        elif rivals:
+        elif any(rivals):
             return
         else:
             skipped = self._rows_left_out(block)
@@ -101,20 +102,20 @@ class Matcher:
         if any(each.kind != result.kind for each in matches.counterparts(result, of_main_parts=True)):
             matches.allow(result, Allowance.IN_A_FILE)
 
-    def _rivals(self, block: Block) -> list[Block]:
+    def _rivals(self, block: Block) -> Iterator[Block]:
         """What the port reports in its place, and may be a wrong version of it."""
         matches, result = self.matches, block.output
         if result.kind == "written":
             files = filter(_is_written, matches.blocks)
-            return [each for each in files if matches.is_unexplained(each)]
+            return filter(matches.is_unexplained, files)
         others = (each for each in matches.unexplained(result) if each.output.kind == "printed")
-        return [
+        return (
             each
-            for each in (*others, *matches.unexplained_rounds(result))
+            for each in chain(others, matches.unexplained_rounds(result))
             if not self._is_remark(each, block)
-        ]
+        )
 
-    def _contested(self, model: Block, rivals: list[Block]) -> set[Datum]:
+    def _contested(self, model: Block, rivals: Iterable[Block]) -> set[Datum]:
         """Only a number that may be meant as one of a model's parts stands in the way of that part."""
         strays = [datum for each in rivals for datum in self.matches.strays(each)]
         missing = self.matches.open_data(model)
@@ -130,12 +131,12 @@ class Matcher:
     def _match_held(self, block: Block) -> None:
         matches, result = self.matches, block.output
         missing = matches.open_data(block)
-        unexplained = [*matches.unexplained(result), *matches.unexplained_rounds(result)]
+        unexplained = chain(matches.unexplained(result), matches.unexplained_rounds(result))
         if self.models.is_displaced(block):
             return
         if self.models.is_reported(block):
             skipped = self._contested(block, unexplained)
-        elif unexplained:
+        elif any(unexplained):
             return
         else:
             skipped = self._rows_left_out(block)

@@ -1,9 +1,12 @@
 """The state of each result, once all that can be paired has been."""
 
 import math
+from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import cache
+from itertools import islice
 
 from parity.porting.trace.arrangement import Arrangement, Fault
 from parity.porting.trace.comparing import Comparer
@@ -61,6 +64,9 @@ class Concluder:
         self._text_arrangement = TextArrangement(matches, comparer, labels.vocabulary)
         self._headings = Headings(reported, matches, labels.vocabulary)
         self._leeway = Leeway(matches, labels.vocabulary)
+        # All has been paired, so these no longer change.
+        self._counterparts = cache(lambda result: dict.fromkeys(matches.counterparts(result)))
+        self._strays_in = cache(matches.strays)
         # What is set against one result is not set against the next.
         self._blamed: set[Datum | Block] = set()
         # The results that each of the port's outputs gives.
@@ -197,20 +203,23 @@ class Concluder:
             None,
         )
 
-    def _strays(self, result: Output) -> list[Datum]:
+    def _strays(self, result: Output) -> Iterator[Datum]:
+        """Those that are not blamed yet, one by one. A loop that went wrong leaves thousands."""
         matches = self._matches
         if result.kind == "printed":
-            blocks = [each for each in matches.unexplained(result) if each.output.kind == "printed"]
+            outputs = dict.fromkeys([*matches.in_place(result), *self._counterparts(result)])
+            blocks = (block for output in outputs if output.kind == "printed" for block in output.blocks)
         else:
             own = matches.counterparts(result)
             namesakes = [
                 each for each in matches.outputs if each.kind == result.kind and are_namesakes(result, each)
             ]
-            blocks = [block for output in dict.fromkeys([*own, *namesakes]) for block in output.blocks]
-        return [datum for block in blocks for datum in matches.strays(block) if datum not in self._blamed]
+            blocks = (block for output in dict.fromkeys([*own, *namesakes]) for block in output.blocks)
+        strays = (datum for block in blocks for datum in self._strays_in(block))
+        return (each for each in strays if each not in self._blamed)
 
     def _check_missing(self, outcome: Outcome, missing: list[Datum]) -> None:
-        strays = self._strays(outcome.result) if missing else []
+        strays = deque(self._strays(outcome.result) if missing else ())
         for datum in missing:
             block = datum.block
             # A table's empty cell needs no counterpart, as long as the port has no number there.
@@ -237,12 +246,14 @@ class Concluder:
         outcome.pairs.append((datum, other))
         self._blamed.add(other)
 
-    def _stray_for(self, datum: Datum, strays: list[Datum], is_required: bool) -> Datum | None:
+    def _stray_for(self, datum: Datum, strays: deque[Datum], is_required: bool) -> Datum | None:
         if isinstance(datum.value, str):
             return self._stray_word(datum) if is_required else None
-        free = [each for each in strays if each not in self._blamed][: 10 * _MOST_CANDIDATES]
+        while strays and strays[0] in self._blamed:
+            strays.popleft()
+        free = list(islice((each for each in strays if each not in self._blamed), 10 * _MOST_CANDIDATES))
         free = [each for each in free if not self._labels.conflict(datum, each)]
-        is_begun = datum.block.item is not None and bool(self._matches.counterparts(datum.block.output))
+        is_begun = datum.block.item is not None and bool(self._counterparts(datum.block.output))
         if datum.block.is_model:
             # A table that stands for another result says nothing of this model.
             free = [each for each in free if not self._is_anothers(each.block, datum.block.output)]
@@ -280,7 +291,7 @@ class Concluder:
         sizes = sorted(abs(each.number) for each in (r, python))
         closeness = sizes[0] / sizes[1] if sizes[1] and math.isfinite(sum(sizes)) else 0.0
         output = python.block.output
-        is_beside = output in self._matches.counterparts(r.block.output)
+        is_beside = output in self._counterparts(r.block.output)
         is_alike = (r.block.size == 1) == (python.block.size == 1)
         score = 2 * likeness(r.words, python.words) + self._labels.has_all(r, python) + closeness + is_beside
         return score + 0.5 * is_alike - 0.01 * self._matches.place_of.get(output, 0) - 1e-4 * python.position
