@@ -46,9 +46,10 @@ class Datum:
     words: Words = frozenset()
     context: Words = frozenset()
     labels: tuple[Label, ...] = ()
-    # In text: its line, the keys in the words before it, and its unit.
+    # In text: its line, the keys in the words before it, the word after it, and its unit.
     line: str = ""
     near: Words = frozenset()
+    after: Words = frozenset()
     unit: str = ""
     # It is one of its own labels, as a group's name in a table is.
     is_label: bool = False

@@ -133,7 +133,12 @@ def order_of(datum: Datum) -> tuple[int, int]:
 
 def swapped(matches: Mapping[Datum, Datum]) -> Iterator[tuple[Datum, Datum]]:
     """Pairs of R's numbers, each of which the port gives in the place of the other."""
-    reworded = [(r, python) for r, python in matches.items() if python.words and r.words != python.words]
+    # In "55 orders worth 900" and "900 from 55 orders", the word after a number is its label.
+    reworded = [
+        (r, python)
+        for r, python in matches.items()
+        if python.words and r.words != python.words and not (r.after and r.after == python.after == r.words)
+    ]
     for at, (one, first) in enumerate(reworded):
         for other, second in reworded[at + 1 : at + _NEIGHBOURS]:
             if one.value != other.value and are_crossed(one.words, other.words, first.words, second.words):

@@ -85,7 +85,11 @@ class Matches:
             return []
         if block.is_model:
             return [each for each in numbers if each.is_shown]
-        return [each for each in numbers if each not in self.explained and not each.optional]
+        # A table such as an analysis of variance is there twice: as a model, and as plain data.
+        models = (each for each in block.output.blocks if each.is_model and block.item)
+        given = {datum.value for each in models for datum in each.data or () if datum in self.explained}
+        strays = [each for each in numbers if each not in self.explained and not each.optional]
+        return [each for each in strays if not (given and (each.value in given or each.is_missing))]
 
     def _is_rs_model(self, numbers: list[Datum]) -> bool:
         """Any two models may have a count in common."""

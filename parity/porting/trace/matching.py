@@ -51,11 +51,14 @@ class Matcher:
         matches = self.matches
         for block in blocks:
             self.models.pair(block)
-            self._singles.match(block, Evidence.MANY_DIGITS, self._first_choice(block))
-        matches.find_places()
-        for block in blocks:
-            self._singles.match(block, Evidence.IN_PLACE, self._first_choice(block))
-        matches.find_places()
+        for evidence in (Evidence.MANY_DIGITS, Evidence.IN_PLACE):
+            for block in blocks:
+                lesser = {each for each in block.data or () if each.optional and block.is_model}
+                self._singles.match(block, evidence, self._first_choice(block), lesser)
+            # A model's lesser parts get only what no other result claims.
+            for block in (each for each in blocks if each.is_model):
+                self._singles.match(block, evidence, self._first_choice(block))
+            matches.find_places()
         printed = [block for block in blocks if block.output.kind == "printed"]
         for block in (each for each in printed if not matches.is_done(each)):
             self._wholes.match_excerpt(block)
@@ -88,7 +91,7 @@ class Matcher:
         """With a file, or with a table that stands for another result too."""
         matches, result = self.matches, block.output
         rivals = self._rivals(block)
-        if block.is_model and matches.counterparts(result, of_main_parts=True):
+        if block.is_model and self.models.is_given(block):
             skipped = self._contested(block, rivals)
         elif any(rivals):
             return
@@ -122,7 +125,10 @@ class Matcher:
         return {one for one in missing if any(self.models.contests(one, other) for other in strays)}
 
     def _is_remark(self, python: Block, r: Block) -> bool:
-        """A count in a line, as in "Saved 12 rows", is no version of a table."""
+        """A count in a line, as in "Saved 12 rows", is no version of a table, and no number is of a name."""
+        missing = self.matches.open_data(r)
+        if r.item is None and missing and all(isinstance(each.value, str) for each in missing):
+            return not any(each.text and each not in self.matches.explained for each in python.data or ())
         if r.item is None or r.size == 1 or python.item is not None:
             return False
         groups = {label.key for each in r.data or () for label in each.labels if not label.is_title}

@@ -4,7 +4,7 @@ from parity.porting.trace.data import Block, Datum
 from parity.porting.trace.labels import Labels, has_label
 from parity.porting.trace.matches import Matches, are_namesakes
 from parity.porting.trace.search import Numbers
-from parity.porting.trace.words import meaning
+from parity.porting.trace.words import is_name_of, meaning
 
 # Another number is taken for a wrong version of a part if its gap is below these shares.
 _NEAR, _VERY_NEAR = 0.3, 0.02
@@ -44,6 +44,11 @@ class Models:
         has_matches = any(datum in self._matches.data for datum in block.data or ())
         return bool(self.paired.get(block)) and (has_matches or bool(self._printed.get(block)))
 
+    def is_given(self, block: Block) -> bool:
+        """The port reports at least half of its main numbers, and does not just quote one."""
+        main = [each for each in block.data or () if not each.optional]
+        return 0 < len(main) <= 2 * sum(each in self._matches.data for each in main)
+
     def is_printed(self, python: Datum) -> bool:
         """The port prints this part of its model by itself."""
         return python in self._given
@@ -58,6 +63,13 @@ class Models:
             return False
         if r.block.is_model and not r.optional and self._is_wrong_version(r, python):
             return True
+        names = python.words, *(meaning(key) for key in python.keys)
+        if r.block.is_model and any(is_name_of(each, r.part) for each in names):
+            return True
+        terms = {key for each in r.block.data or () for key in each.keys}
+        if r.block.is_model and not r.labels and python.block.item and terms & python.context:
+            # A cell in a term's row is no figure of the whole model.
+            return False
         # The ends of an interval are titled as its level is.
         if not (python.title and r.block.is_model) or r.part == "conf.percent":
             return python not in self._printed.get(r.block, ()) and may_stand_for(r, python)
@@ -80,9 +92,9 @@ class Models:
         return any(abs(python.number - each) <= python.half + _SLIP * abs(each) for each in slips)
 
     def is_displaced(self, block: Block) -> bool:
-        """The port prints none of its main parts, and in its place another model. They are then paired."""
+        """The port hardly prints its main parts, and in its place another model. They are then paired."""
         matches = self._matches
-        if not block.is_model or matches.counterparts(block.output, of_main_parts=True):
+        if not block.is_model or self.is_given(block):
             return False
         shown = self._free([each for each in matches.unexplained(block.output) if each.is_model], block)
         if shown:
@@ -145,7 +157,13 @@ class Models:
 
     def _free(self, candidates: list[Block], block: Block) -> list[Block]:
         """The first model of the same kind that stands for no other of R's."""
-        taken = {model for models in self.paired.values() for model in models}
+        # A model that the port prints twice stands for R's only once.
+        taken = {
+            model
+            for models in self.paired.values()
+            for model in models
+            if model is models[0] or model.output.kind != "printed" or not self._matches.is_unexplained(model)
+        }
         parts = {each.part for each in block.data or ()}
         free = [each for each in candidates if each.is_model and each not in taken]
         return [model for model in free if any(each.part in parts for each in model.data or ())][:1]

@@ -177,7 +177,7 @@ class Concluder:
         is_single = block.item is None or (block.size == 1 and not block.is_model)
         if block.output.kind != "printed" or datum.optional or isinstance(datum.value, str) or not is_single:
             return None
-        own = likeness(datum.words, match.words)
+        own = max(likeness(datum.words, match.words), likeness(datum.words, match.after))
         is_in_table = match.block.item is not None and match.block.size > block.size
         for other in self._strays(block.output) if own < 1 or is_in_table else ():
             alike = likeness(datum.words, other.words)

@@ -1,13 +1,14 @@
 """What a script printed: each piece of text, with the values that its statement had handed over to be
 shown."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 
 import pandas as pd
 
 from parity.capture.facts import function_names
 from parity.capture.recording import Event, Item
-from parity.porting.trace.data import MOST_DATA, Block, Datum, Output, is_duration, size_of, take_apart
+from parity.porting.trace.data import MOST_DATA, Block, Datum, Label, Output, is_duration, size_of, take_apart
 from parity.porting.trace.lineage import Lineage, Node, computes
 from parity.porting.trace.lines import Lines
 from parity.porting.trace.objects import ROUNDING, Objects, unknown_object
@@ -21,6 +22,7 @@ _SHOWING_IN_PYTHON = function_names("print to_string to_markdown print_summary s
 _DESCRIBING_IN_R = function_names("kable str glimpse")
 _BUILDING_TEXT = function_names("paste paste0 sprintf format formatC glue str_glue toString")
 _TAPS_KEPT = 200
+_GROUP_MEANS = re.compile(r"^ *mean in group (.+?) +mean in group (.+?) *$", re.MULTILINE)
 
 
 class Printing:
@@ -86,6 +88,7 @@ class Printing:
         for item, via in objects:
             if item.is_model:
                 blocks += self.objects.model(item, tokens)
+                _label_group_means(blocks[-1], text)
             elif item.kind:
                 blocks.append(unknown_object(item, item.text or text))
             else:
@@ -154,6 +157,14 @@ class Printing:
         if value.data.dtype.kind != "O" or isinstance(value.data, pd.Categorical):
             return len(value.data) == 1 and value.data.dtype.kind not in "mM"
         return len(value.data) == 1 or bool(self._lineage.statement(Node(at)).called & _BUILDING_TEXT)
+
+
+def _label_group_means(test: Block, text: str) -> None:
+    """Only R's text says whose the two means of a t-test are."""
+    if found := _GROUP_MEANS.search(text):
+        keys = dict(zip(("estimate1", "estimate2"), map(key_of, found.groups()), strict=True))
+        for datum in (each for each in test.data or () if each.part in keys):
+            datum.labels = (Label(keys[datum.part], frozenset(keys.values())),)
 
 
 def _objects_in_python(taps: list[Event]) -> list[tuple[Item, str]]:

@@ -137,11 +137,12 @@ def labelled(text: str, tokens: Sequence[Token], heading: Words) -> Iterator[tup
     lines, by_line = text.split("\n"), dict[int, list[Token]]()
     for token in tokens:
         by_line.setdefault(token.line, []).append(token)
-    title = ""
+    title = above = ""
     for number, line in enumerate(lines):
         own = by_line.get(number, [])
         if not own:
-            title, heading = (line, keys_in(line)) if meaning(line) else (title, heading)
+            if meaning(line):
+                above, title, heading = title, line, keys_in(line)
             continue
         row, column, context, before = object(), None, keys_in(line), ""
         beside = _words_of(line, own)
@@ -152,6 +153,11 @@ def labelled(text: str, tokens: Sequence[Token], heading: Words) -> Iterator[tup
         elif line.count("|") == title.count("|") > 1:
             # A table in Markdown.
             beside = [title.split("|")[line.count("|", 0, token.start)] for token in own]
+        elif not any(map(meaning, beside[1:])) and (
+            names := _names_over(own, title) or _names_over(own, above)
+        ):
+            # pandas prints the name of the index between the names of the columns and the rows.
+            beside = [f"{beside[0]} {name}" for name in names]
         for token, words in zip(own, beside, strict=True):
             if meaning(words) or column is None:
                 column, before = object(), words if meaning(words) else title
@@ -165,6 +171,7 @@ def labelled(text: str, tokens: Sequence[Token], heading: Words) -> Iterator[tup
                     words=meaning(before),
                     title=part_called(words),
                     line=line,
+                    after=meaning("".join(line[token.end :].split(" ", 2)[1:2])),
                     unit=unit_beside(line, token.start, token.end),
                     near=keys_in(before) if before is not title else frozenset(),
                     context=context,
@@ -173,6 +180,13 @@ def labelled(text: str, tokens: Sequence[Token], heading: Words) -> Iterator[tup
                     column=column,
                 ),
             )
+
+
+def _names_over(tokens: Sequence[Token], header: str) -> list[str]:
+    """The names of a table's columns, which R and pandas print flush right over their numbers."""
+    names = {word.end(): word[0] for word in re.finditer(r"\S+", header)}
+    found = [names[each.end] for each in tokens if each.end in names]
+    return found if len(found) == len(tokens) > 1 else []
 
 
 def _words_of(line: str, tokens: Sequence[Token]) -> list[str]:

@@ -146,6 +146,9 @@ class Singles:
             return (is_named and self._may_be_held(r, python)) or self._is_own_variable(r, python)
         if is_named or is_used:
             return is_named
+        if r.words and r.words <= meaning(python.line):
+            # In a sentence, its words may stand anywhere.
+            return True
         return result.kind != "printed" or self._is_in_place(r, python)
 
     def _may_be_its_file(self, r: Block, python: Block) -> bool:
@@ -190,6 +193,7 @@ class Singles:
             python not in self._taken,
             output.kind != "final" and python.is_shown,
             python.row in self._rows_of_mates(r),
+            (python.block.item is None) == (r.block.item is None),
             self._labels.has_all(r, python),
             python.part == r.part != "",
             likeness(r.words, python.words),

@@ -13,7 +13,7 @@ from parity.porting.trace.moments import moments_in
 from parity.porting.trace.search import agree_by_history
 from parity.porting.trace.units import are_other_units
 from parity.porting.trace.vocabulary import Vocabulary
-from parity.porting.trace.words import Words, likeness, meaning
+from parity.porting.trace.words import Words, keys_in, likeness, meaning
 from parity.values.model import Table, Vector
 
 # Between two names, these say which is taken from which.
@@ -94,7 +94,8 @@ class TextArrangement:
         """R lists some names, and the port's list has more of the same kind."""
         if not (block.item is None or isinstance(block.value, Vector)):
             return
-        said = {each.value for each in block.data or ()}
+        lines = block.output.text.split("\n") if block.output.kind == "written" else ()
+        said = {each.value for each in block.data or ()}.union(*map(keys_in, lines))
         for r, python in self._matches.pairs(block):
             other = python.block
             # All of a file of text is one result, so a name is a further one wherever it stands.
@@ -102,7 +103,12 @@ class TextArrangement:
             is_list = other.item is None or (isinstance(other.value, Vector) and not python.labels)
             kind = self._vocabulary.groups.get(str(r.value), ())
             for each in other.data or () if kind and is_list and other.output.kind != "final" else ():
-                is_beside = each.column is _as_word(python).column or (is_file and each.value not in said)
+                is_beside = each.column is _as_word(python).column
+                if is_file:
+                    # pandas repeats a column's name over an index.
+                    is_beside = each.value not in said or (
+                        is_beside and each.value not in self._vocabulary.columns
+                    )
                 if is_beside and each.value in kind and each not in self._matches.explained:
                     yield Fault(other, f"The port's list has more than R's, such as {each.text}.")
 

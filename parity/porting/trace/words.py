@@ -57,6 +57,8 @@ _OTHER_NAMES = {
     "f.statistic": ("f",),
     "deviance": ("residual deviance",),
     "estimate": ("mean difference",),
+    "obs": ("observed",),
+    "exp": ("expected",),
 }
 
 
