@@ -56,10 +56,22 @@ def calls(count: int) -> Pair:
     return scripts
 
 
+def lines(count: int) -> Pair:
+    """A loop that prints a result in each round."""
+
+    def scripts(has_fault: bool) -> tuple[str, str]:
+        r = f's <- 0\nfor (i in 1:{count}) {{\n  s <- s + sqrt(i) / 3\n  cat("round", i, "total", s, "\\n")\n}}\n'
+        python = f"s = 0\nfor i in range(1, {count} + 1):\n    s += i**0.5 / {3.1 if has_fault else 3}\n"
+        return r, python + "    print(f'round {i} total {s:.4f}')\n"
+
+    return scripts
+
+
 def cases(is_quick: bool) -> Iterator[tuple[str, Pair]]:
     yield "30 edits of 100,000 rows", edits(100_000, 30)
     yield "1,000 edits of 100,000 rows", edits(100_000, 1000)
     yield "10 million calls", calls(10**7)
+    yield "1,000 printed lines", lines(1000)
     if not is_quick:
         yield "30 edits of a million rows", edits(10**6, 30)
         yield "1,000 edits of a million rows", edits(10**6, 1000)

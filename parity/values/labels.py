@@ -8,6 +8,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+_PANDAS_INTERVAL = re.compile(r"Interval\((.*?), closed='\w+'\)")
+_BETWEEN_DIGITS = re.compile(r"(?<=\d)[\W_]+(?=\d)")
+_PUNCTUATION = re.compile(r"[\W_]")
 _SCIENTIFIC = re.compile(r"-?\d(\.\d+)?e[-+]\d{2,3}")
 _SIGNS = re.compile(r"[-+*/^<>≤≥!%&|]")
 _NUMBER = re.compile(r"-?[\d.]+")
@@ -54,6 +57,8 @@ def term_text(name: Any) -> str:
     text = str(name)
     if text in ("(Intercept)", "Intercept", "intercept", "const"):
         return "Intercept"
+    if "(" not in text and "[" not in text:
+        return text.replace(" ^", "^")
     text = re.sub(r"\[T\.(Interval\(.*?\)|.*?)\](?=:|$)", r"\1", text)
     text = re.sub(r"\b(?:C|(?:as\.)?factor)\(([\w.]+)(?:, Treatment\(.*?\))?\)|\bnp\.(?=\w+\()", r"\1", text)
     return re.sub(r"\bI\((\S+) ?(?:\*\*|\^) ?(\d)\)", r"I(\1^\2)", text).replace(" ^", "^")
@@ -66,10 +71,10 @@ def name_key(name: Any) -> str:
         return text
     if _INTERVAL.fullmatch(text):
         return _interval(text)
-    text = term_text(re.sub(r"Interval\((.*?), closed='\w+'\)", r"\1", text))
+    text = term_text(_PANDAS_INTERVAL.sub(r"\1", text))
     # read.csv puts an X before a leading digit. What parts two digits counts: dose1.5 is not dose15.
-    words = re.split(r"(?<=\d)[\W_]+(?=\d)", re.sub(r"^X(?=\d)", "", text))
-    key = ".".join(re.sub(r"[\W_]", "", word) for word in words).casefold()
+    words = _BETWEEN_DIGITS.split(text[1:] if text[:1] == "X" and text[1:2].isdecimal() else text)
+    key = ".".join(_PUNCTUATION.sub("", word) for word in words).casefold()
     return key or text
 
 

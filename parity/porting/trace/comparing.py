@@ -1,6 +1,7 @@
 """One of R's values against one of Python's, through the one judge, under the policy that its history
 gives."""
 
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import cache
@@ -52,11 +53,18 @@ def _for_estimate(given: Mapping[str, float]) -> Mapping[str, float]:
 class Comparer:
     def __init__(self, r: Side, options: Options) -> None:
         self._r, self._options = r, options
+        self._of_rounds: dict[tuple[object, ...], History] = {}
         self.history: Callable[[Output, str], History] = cache(self._history)
         self.judge: Callable[[Output, Value, Value], Judged] = cache(self._judge)
+        self.gaps_allowed: Callable[[Datum], tuple[float, float]] = cache(self._gaps_allowed)
 
     def _history(self, result: Output, part: str) -> History:
-        return History(self._r.lineage, self._r.nodes(result, part))
+        lineage, nodes = self._r.lineage, self._r.nodes(result, part)
+        if result.kind != "printed":
+            return History(lineage, nodes)
+        # The rounds of a long loop that were not watched all have the same.
+        key = result.statement, part, lineage.sources(nodes[0])
+        return self._of_rounds.setdefault(key, History(lineage, nodes))
 
     def policy(
         self, name: str, history: Callable[[str], History], values: tuple[Value, Value], is_variable: bool
@@ -91,11 +99,12 @@ class Comparer:
         check = Check(SECTION, result.name, result.name, Verdict.EXACT)
         return judge_in_best_layout(r, python, policy, check)
 
-    def gaps_allowed(self, datum: Datum) -> tuple[float, float]:
+    def _gaps_allowed(self, datum: Datum) -> tuple[float, float]:
         """By default or by the user's tolerance; and by its history."""
         result, value = datum.block.output, np.array([datum.number])
+        finite = value if math.isfinite(datum.number) else np.zeros(1)
         standard = self._standards(result.name, datum.block.is_model).of(datum.part)
-        usual = float(standard.tolerance.allowed(np.nan_to_num(value, posinf=0, neginf=0))[0])
+        usual = float(standard.tolerance.allowed(finite)[0])
         if not standard.is_default:
             return usual, usual
         usual = 0.0 if datum.number % 1 == 0 and not datum.half and abs(datum.number) > 1e6 else usual

@@ -90,11 +90,12 @@ class Datum:
     @property
     def is_rich(self) -> bool:
         """It has too many digits to equal another by chance."""
-        if not math.isfinite(self.number) or not self.number:
+        number = self.number
+        if not math.isfinite(number) or not number:
             return False
         if self.half:
-            return abs(self.number) > 2e4 * self.half
-        return abs(float(f"{self.number:.5g}") - self.number) > 1e-11 * abs(self.number)
+            return abs(number) > 2e4 * self.half
+        return abs(float(f"{number:.5g}") - number) > 1e-11 * abs(number)
 
 
 @dataclass(eq=False)
@@ -221,6 +222,8 @@ def first_rows(value: Value, count: int) -> Value:
 
 def cells_of(vector: Vector) -> list[float | str]:
     data = vector.data
+    if isinstance(data, np.ndarray) and data.dtype.kind in "iuf":
+        return list(data.astype(float).tolist())
     if data.dtype.kind in "iuf":
         return list(pd.Series(data, copy=False).to_numpy(float, na_value=np.nan).tolist())
     if data.dtype.kind == "m":

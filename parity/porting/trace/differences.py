@@ -28,6 +28,7 @@ from parity.verdicts.judge import Judged
 from parity.verdicts.policy import Allowance
 
 _MOST_INPUTS = 40
+_MOST_ROUNDS = 30
 # Later ones are reported at their own lines, with no search for what they came from.
 _MOST_SEARCHES = 60
 
@@ -79,6 +80,7 @@ class Explainer:
         self._origins = Origins(self._steps)
         self._found: dict[tuple[object, ...], Difference] = {}
         self._searches = 0
+        self._rounds: dict[tuple[int, int], list[list[Difference]]] = {}
 
     def differences(self, outcomes: Sequence[Outcome], variables: Sequence[Variable]) -> list[Difference]:
         """In the order in which R's script came to them."""
@@ -86,10 +88,7 @@ class Explainer:
         for failure in sorted(
             failures, key=lambda each: (each.result if isinstance(each, Outcome) else each.r).event
         ):
-            for own in (
-                self._of_outcome(failure) if isinstance(failure, Outcome) else self._of_variable(failure)
-            ):
-                difference = self._add(own)
+            for difference in self._differences_of(failure):
                 if isinstance(failure, Outcome) and failure not in difference.results:
                     difference.results.append(failure)
                 elif isinstance(failure, Variable):
@@ -107,6 +106,16 @@ class Explainer:
             difference.uses = [each for each in difference.uses if each in found]
             self._explain(difference)
         return found
+
+    def _differences_of(self, failure: Outcome | Variable) -> list[Difference]:
+        """Once many rounds of a loop have failed, the later ones are put down to the same as the last."""
+        if isinstance(failure, Variable):
+            return [*map(self._add, self._of_variable(failure))]
+        assert failure.counterpart
+        rounds = self._rounds.setdefault((failure.result.statement, failure.counterpart.statement), [])
+        if len(rounds) < _MOST_ROUNDS:
+            rounds.append([*map(self._add, self._of_outcome(failure))])
+        return rounds[-1]
 
     def _of_outcome(self, outcome: Outcome) -> Iterator[Difference]:
         result, other = outcome.result, outcome.counterpart

@@ -1,6 +1,7 @@
 """Lines of text that a script printed or wrote, as a block of data."""
 
 from collections.abc import Iterable, Sequence
+from functools import cache
 
 import numpy as np
 
@@ -32,6 +33,7 @@ class Lines:
         for text in (each for each in lineage.recording.texts if key_of(each) not in vocabulary.axes):
             for token in tokens_in(text):
                 self._typed.setdefault(token.value, []).append(_letters_in(text))
+        self._given = cache(self._given_by)
         self._values = TextValues(lineage, vocabulary)
         # From the last line that had no result: the keys in it, and the groups that it names.
         self.heading: Words = frozenset()
@@ -53,7 +55,7 @@ class Lines:
         is_remark = self._lineage.recording.language != "R" and (
             has_object or not statement.called & _PRINTING
         )
-        given, counters = self._given(at)
+        given, counters = self._given(self._lineage.sources(Node(at)))
         block = self._numbers(text, tokens, pool, given, is_remark)
         if block.data is None:
             return block
@@ -92,11 +94,11 @@ class Lines:
     def _is_typed(self, token: Token, line: str) -> bool:
         return any(not words or words & _letters_in(line) for words in self._typed.get(token.value, ()))
 
-    def _given(self, at: int) -> tuple[frozenset[float | str], frozenset[float | str]]:
-        """The values that the statement only read: constants and loops' counters; and the counters alone."""
+    def _given_by(self, sources: tuple[Node, ...]) -> tuple[frozenset[float | str], frozenset[float | str]]:
+        """The values that a statement only read: constants and loops' counters; and the counters alone."""
         given: set[float | str] = set()
         counters: set[float | str] = set()
-        for source in self._lineage.sources(Node(at)):
+        for source in sources:
             piece, statement = self._lineage.piece(source), self._lineage.statement(source)
             is_typed = is_constant(statement) or self._is_typed_argument(source)
             is_counter = statement.role == "counter" and not self._runs_over_counts(source)

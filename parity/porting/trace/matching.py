@@ -45,7 +45,8 @@ class Matcher:
         # A number that the port quotes from a table may be meant for a sentence of R's, so those go first.
         late = dict.fromkeys(filter(self._is_only_quoted, shown))
         self._match_rest([each for each in blocks if each not in late])
-        self._match_rest(list(late))
+        if late:
+            self._match_rest(list(late))
 
     def _match_rest(self, blocks: list[Block]) -> None:
         matches = self.matches

@@ -34,6 +34,8 @@ _CLOCK = re.compile(
 _SPAN = re.compile(
     r"(?<![\w.])(?P<hour>\d\d?) ?h,? (?P<minute>\d\d?) ?m(?:in)?,? (?P<second>\d\d?) ?s(?:ec)?\b"
 )
+# A year, a clock or hours, of which each pattern above needs one.
+_MAY_HAVE_ONE = re.compile(r"[ ./-][12]\d{3}\b|\d:\d\d|\d ?h")
 _RESPELLED = re.compile(
     r"(?<![\d-])[12]\d{3}-(?:\d\d-\d\d(?: \d\d:\d\d:\d\d)?|0\d|1[012])(?![\d-])|\d\d:\d\d:\d\d"
 )
@@ -41,7 +43,7 @@ _RESPELLED = re.compile(
 
 def respell(text: str, is_day_first: bool, is_label: Callable[[str], bool]) -> str:
     """As in 2023-04-02 18:30:00, or 2023-04 for a month. What `is_label` of the data stays as it is."""
-    if not any(map(str.isdigit, text)):
+    if not _MAY_HAVE_ONE.search(text):
         return text
 
     def named(found: re.Match[str]) -> str:

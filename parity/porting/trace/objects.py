@@ -111,10 +111,8 @@ class Objects:
         for datum in data:
             columns.setdefault(datum.column, []).append(datum)
         for column in columns.values():
-            numbers = np.array([each.number for each in column if math.isfinite(each.number)])
-            decimals = next(
-                (each for each in range(9) if np.allclose(numbers.round(each), numbers, 1e-13, 0)), 0
-            )
+            numbers = [each.number for each in column if math.isfinite(each.number)]
+            decimals = next((each for each in range(9) if _are_rounded(numbers, each)), 0)
             if decimals and any(
                 each.called & ROUNDING for each in self._lineage.making(Node(at, column[0].part))
             ):
@@ -184,6 +182,10 @@ def _part_data(item: Item, name: str, part: Value) -> list[Datum]:
     for datum, own in zip(data, by_columns, strict=False):
         datum.labels, datum.optional, datum.slack = datum.labels[1:], name not in item.main, own
     return data
+
+
+def _are_rounded(numbers: list[float], decimals: int) -> bool:
+    return all(abs(round(each, decimals) - each) <= 1e-13 * abs(each) for each in numbers)
 
 
 def _rounds_to(value: Value, rounded: Value) -> bool:

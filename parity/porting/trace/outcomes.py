@@ -182,8 +182,8 @@ class Concluder:
         for other in self._strays(block.output) if own < 1 or is_in_table else ():
             alike = likeness(datum.words, other.words)
             is_better = other.block.item is None and alike >= 0.5 and (alike > own or is_in_table)
-            is_other = not agree_by_history(datum, other, self._comparer)
-            if is_better and is_other and not self._labels.conflict(datum, other):
+            is_other = is_better and not agree_by_history(datum, other, self._comparer)
+            if is_other and not self._labels.conflict(datum, other):
                 return other
         return None
 

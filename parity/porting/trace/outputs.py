@@ -52,7 +52,7 @@ class Printing:
                 taps.setdefault(event.statement, []).append(event)
             elif event.kind == "printed":
                 blocks = self._blocks(at, event.text, taps.pop(event.statement, []))
-                caption = self._caption(at, event.text)
+                caption = self._caption(at, event.text) if any(each.item for each in blocks) else ""
                 yield Output("printed", self._name(at), at, event.statement, blocks, event.text, caption)
             elif event.kind in ("ran", "returned"):
                 ended = event

@@ -146,7 +146,7 @@ class Singles:
             return (is_named and self._may_be_held(r, python)) or self._is_own_variable(r, python)
         if is_named or is_used:
             return is_named
-        if r.words and r.words <= meaning(python.line):
+        if r.words and r.words <= meaning(python.line) and (python.half < 0.5 or r.value == python.value):
             # In a sentence, its words may stand anywhere.
             return True
         return result.kind != "printed" or self._is_in_place(r, python)

@@ -94,8 +94,8 @@ def key_of(label: object) -> str:
 def keys_in(text: str) -> Words:
     """The key of every label that the text may hold, also one of several words."""
     found = {key_of(text.strip())}
-    for words in (text.replace(",", ", ").split(), text.split(), _WORD.findall(term_text(text))):
-        words = [word.strip(",:;=") for word in words[:60]]
+    splits = text.replace(",", ", ").split(), text.split(), _WORD.findall(term_text(text))
+    for words in {tuple(word.strip(",:;=") for word in split[:60]) for split in splits}:
         for length in range(1, _LONGEST_LABEL + 1):
             found.update(key_of(" ".join(words[at : at + length])) for at in range(len(words) - length + 1))
     return frozenset(found - {""})
