@@ -60,7 +60,8 @@ def lines(count: int) -> Pair:
     """A loop that prints a result in each round."""
 
     def scripts(has_fault: bool) -> tuple[str, str]:
-        r = f's <- 0\nfor (i in 1:{count}) {{\n  s <- s + sqrt(i) / 3\n  cat("round", i, "total", s, "\\n")\n}}\n'
+        r = f"s <- 0\nfor (i in 1:{count}) {{\n  s <- s + sqrt(i) / 3\n"
+        r += '  cat("round", i, "total", s, "\\n")\n}\n'
         python = f"s = 0\nfor i in range(1, {count} + 1):\n    s += i**0.5 / {3.1 if has_fault else 3}\n"
         return r, python + "    print(f'round {i} total {s:.4f}')\n"
 

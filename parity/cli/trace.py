@@ -23,6 +23,7 @@ from parity.cli.options import (
 )
 from parity.cli.output import conclude
 from parity.errors import InputError
+from parity.garbage import kept_for_good
 
 # A shorter run needs no word of how far it is.
 _QUIET_SECONDS = 3
@@ -87,8 +88,9 @@ def trace(
     as_json: AsJson = False,
 ) -> None:
     """Run an R script and its port, and say whether the port gives all of R's results and, if not, why."""
-    from parity.porting.trace import api, page
-    from parity.porting.trace.comparing import SECTION
+    with kept_for_good():
+        from parity.porting.trace import api, page
+        from parity.porting.trace.comparing import SECTION
 
     if arguments and "--" not in shlex.split(command_line(context)):
         raise InputError(

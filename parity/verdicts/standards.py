@@ -83,8 +83,10 @@ class Standards:
         return replace(self, taken=self.names & set(names))
 
     def _for_name(self, given: Mapping[str, float], names: Sequence[str]) -> float | None:
+        if not given:
+            return None
         open_names = [name for name in given if name in names or name not in self.taken]
-        own = (found for name in names if name and given for found in pair_names([name], open_names).values())
+        own = (found for name in names if name for found in pair_names([name], open_names).values())
         return given.get(next(own, ""))
 
 

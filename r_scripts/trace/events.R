@@ -31,11 +31,11 @@ size_of <- function(path) .Internal(file.info(path, FALSE))$size
 # Opening the log costs more than writing to it, so these wait for the next note, which is what uses them.
 WAITING <- c("statements", "piece", "ran")
 
-write_note <- function(note) {
+write_note <- function(note, waits = any(note$kind == WAITING)) {
   # Making it may write other notes.
   force(note)
   unwritten[[length(unwritten) + 1L]] <<- note
-  if (note$kind %in% WAITING) return()
+  if (waits) return()
   connection <- open_file(state$log, "ab")
   on.exit(close(connection))
   serialize(unwritten, connection, xdr = FALSE)
@@ -52,11 +52,11 @@ add_site <- function(facts) {
   site
 }
 
-write_event <- function(kind, site, name = "", ...) {
+write_event <- function(kind, site, name = "", ..., waits = any(kind == WAITING)) {
   calls <- unlist(lapply(state$open, `[[`, "site"))
   if (identical(calls[length(calls)], site)) calls <- calls[-length(calls)]
   frame <- if (length(state$open)) state$open[[length(state$open)]]$frame else 0
-  write_note(list(kind = kind, at = c(site, frame, visits[site], calls), name = name, ...))
+  write_note(list(kind = kind, at = c(site, frame, visits[site], calls), name = name, ...), waits)
 }
 
 frame_of <- function(env) {
@@ -157,7 +157,8 @@ end_giving <- function(site, is_top) with_kept(function(kept) end(site, kept, is
 tap <- function(site, via) {
   with_kept(function(kept) {
     items <- items_of(kept$value, via)
-    if (length(items)) write_event("shown", site, via, items = items)
+    # A longer value may yet be changed where it lies, as data.table does.
+    if (length(items)) write_event("shown", site, via, items = items, waits = is_single(kept$value))
   })
 }
 

@@ -19,6 +19,8 @@ state$contents <- 0
 
 is_flat <- function(x) inherits(x, "POSIXlt") || (is.atomic(x) && !is.null(x) && !is.complex(x) && !is.raw(x))
 
+is_single <- function(x) !is.object(x) && is.atomic(x) && length(x) == 1
+
 is_plain_list <- function(x) is.list(x) && (!is.object(x) || inherits(x, c("by", "listof", "AsIs")))
 
 is_data <- function(x) is.data.frame(x) || is_flat(x) || inherits(x, c("Matrix", "ftable"))
@@ -134,7 +136,7 @@ unnoticed <- function(code, otherwise) {
 }
 
 items_of <- function(x, via = "print") {
-  if (!is.object(x) && is.atomic(x) && length(x) == 1) {
+  if (is_single(x)) {
     return(list(list(name = "", value = bare(x), kind = "", is_model = FALSE)))
   }
   unnoticed(describe(x, "", via), list(list(name = "", value = NULL, kind = class(x)[1], is_model = FALSE)))

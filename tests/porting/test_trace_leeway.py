@@ -42,3 +42,12 @@ def test_it_is_stated_where_it_is_used(allowance, tmp_path):
     assert close, close
     assert allowance in free.to_json()["allowances"]
     assert allowance not in close.to_json()["allowances"]
+
+
+@pytest.mark.parametrize(("shift", "passes"), [(0, True), (0.02, False)])
+def test_a_very_long_text_is_compared_to_the_digits_that_both_print(shift, passes, tmp_path):
+    (tmp_path / "a.R").write_text('for (i in 1:22000) cat(sprintf("%.2f\\n", sqrt(i)))\n')
+    port = f"for i in range(1, 22001):\n    print('%.4f' % (i**0.5 + {shift} * (i == 15000)))\n"
+    (tmp_path / "port.py").write_text(port)
+    found = trace(tmp_path / "a.R", tmp_path / "port.py")
+    assert bool(found) == passes, found

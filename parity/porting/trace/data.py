@@ -108,6 +108,8 @@ class Block:
     # For the first or last rows of a table: "head" or "tail", and the table, if it is known.
     excerpt: str = ""
     whole: Value | None = None
+    # For a text that is too long to take apart: half a unit of each number's last digit.
+    halves: np.ndarray | None = None
     output: "Output" = field(init=False, repr=False)
 
     def __post_init__(self) -> None:

@@ -75,7 +75,8 @@ class Lines:
         self, text: str, tokens: list[Token], pool: Pool, given: frozenset[float | str], is_remark: bool
     ) -> Block:
         if len(tokens) > _MOST_TOKENS:
-            return Block(Item("", Vector(np.array([token.value for token in tokens]))), None)
+            values, halves = np.array([(token.value, token.half) for token in tokens]).T
+            return Block(Item("", Vector(values)), None, halves=halves)
         # A number that is typed into the text, as in "95% interval", is a word of it.
         sources = {token: pool.source(token) for token in tokens}
         lines = text.split("\n")

@@ -38,6 +38,7 @@ class Origins:
         self._behind = cache(lambda lineage, node: frozenset(steps.unsettled(lineage, [node])) - {node})
         self._inputs, self._is_new = cache(self._settled_inputs), cache(self._is_computed)
         self._score, self._operations = cache(self._likeness), cache(_operations)
+        self._earlier = cache(_earlier_values)
         # What a number with many digits that agrees was made from is unlikely to be at fault.
         self._harmless = {
             side: set(side.ancestors(node for node in equals if self._is_rich(side, node)))
@@ -135,7 +136,7 @@ class Origins:
 
     def _agreed_before(self, one: Node, other: Node) -> bool:
         """The two statements gave the same values in their earlier rounds."""
-        r, python = _earlier_values(self._r, one), _earlier_values(self._python, other)
+        r, python = self._earlier(self._r, one), self._earlier(self._python, other)
         if not r or len(r) != len(python) or not all(map(self._are_same, r[-3:], python[-3:])):
             return False
         return len(r) > 1 or self._is_rich(self._r, r[0])

@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Iterator
 
+import numpy as np
+
 from parity.porting.trace.comparing import Comparer, allowances_of
 from parity.porting.trace.data import Block, first_rows, is_duration, rows_of
 from parity.porting.trace.matches import Matches, are_namesakes
 from parity.porting.trace.search import Values
 from parity.results import Verdict
-from parity.values.model import Value
+from parity.values.model import Value, Vector
 from parity.verdicts.policy import Allowance
 
 _MOST_EXCERPTS = 50
@@ -58,7 +60,8 @@ class Wholes:
         self._matches.explained.update([candidate, *(candidate.data or ())])
         self._matches.allow(block.output, *allowances_of(judged))
         if value is not candidate.value:
-            self._matches.allow(block.output, Allowance.EXCERPT)
+            is_text = block.halves is not None
+            self._matches.allow(block.output, Allowance.PRINTED_DIGITS if is_text else Allowance.EXCERPT)
         return True
 
 
@@ -66,6 +69,13 @@ def _forms(block: Block, candidate: Block) -> Iterator[Value]:
     if candidate.value is None:
         return
     yield candidate.value
+    if block.halves is not None and candidate.halves is not None and block.size == candidate.size:
+        assert isinstance(block.value, Vector)
+        assert isinstance(candidate.value, Vector)
+        r, python = block.value.data, candidate.value.data
+        # Both were rounded, so with other digits they may lie two halves apart.
+        reach = np.where(block.halves == candidate.halves, 0, block.halves + candidate.halves)
+        yield Vector(np.where(np.abs(r - python) <= reach, r, python))
     if block.excerpt and (candidate.excerpt == block.excerpt or candidate.output.kind == "final"):
         rows = rows_of(block.value) * (1 if block.excerpt == "head" else -1)
         yield first_rows(candidate.whole or candidate.value, rows)
