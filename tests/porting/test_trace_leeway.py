@@ -51,3 +51,12 @@ def test_a_very_long_text_is_compared_to_the_digits_that_both_print(shift, passe
     (tmp_path / "port.py").write_text(port)
     found = trace(tmp_path / "a.R", tmp_path / "port.py")
     assert bool(found) == passes, found
+
+
+def test_where_only_a_variable_differs_the_option_that_is_named_lets_the_port_pass(tmp_path):
+    (tmp_path / "a.R").write_text("x <- sort(c(3.5, 1.25, 2.75))\nprint(mean(x))\n")
+    (tmp_path / "port.py").write_text("x = [3.5, 1.25, 2.75]\nprint(sum(x) / 3)\n")
+    found = trace(tmp_path / "a.R", tmp_path / "port.py")
+    assert not found
+    assert "give --ignore x." in " ".join(repr(found).split())
+    assert trace(tmp_path / "a.R", tmp_path / "port.py", ignore="x")

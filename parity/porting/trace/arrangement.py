@@ -1,5 +1,6 @@
 """Ways in which a vector, a table or a list differs although each of its values has its equal."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -17,6 +18,7 @@ from parity.values.model import Record, Table, Value, Vector
 _CHANGING_CASE = function_names("toupper tolower str_to_upper str_to_lower str_to_title toTitleCase")
 # pandas gives these to the axes of a crosstab that has no names.
 _NO_NAMES = (None, "", "row_0", "col_0")
+_CONTRAST = re.compile(r"(\w+) ?- ?(\w+)")
 
 
 class Fault(NamedTuple):
@@ -40,6 +42,7 @@ class Arrangement:
         yield from self._filled_in(block)
         yield from self._shifted(block)
         yield from self._other_text(block)
+        yield from self._reversed_contrasts(block)
 
     def _counterparts(self, block: Block) -> list[Block]:
         whole = self._matches.wholes.get(block)
@@ -136,6 +139,13 @@ class Arrangement:
             if called & (EDITING_TEXT | _CHANGING_CASE) and r.text not in python.block.texts:
                 yield Fault(python.block, f"R has the text {r.text!r}, which the port spells otherwise.")
 
+    def _reversed_contrasts(self, block: Block) -> Iterator[Fault]:
+        """R's difference between two groups is the port's for the two the other way round."""
+        for r, python in self._matches.pairs(block):
+            own, theirs = _CONTRAST.search(r.name), _CONTRAST.search(python.line or python.name)
+            if own and theirs and theirs.groups() == own.groups()[::-1] != own.groups() and _has_sign(r):
+                yield Fault(python.block, f"R's value for {own[0]} is the port's for {theirs[0]}.")
+
 
 def _empty_items(value: Value, path: tuple[str, ...] = ()) -> Iterator[tuple[str, ...]]:
     if not size_of(value):
@@ -143,6 +153,11 @@ def _empty_items(value: Value, path: tuple[str, ...] = ()) -> Iterator[tuple[str
     elif isinstance(value, Record) and value.names:
         for name, item in zip(value.names, value.items, strict=True):
             yield from _empty_items(item, (*path, key_of(name)))
+
+
+def _has_sign(datum: Datum) -> bool:
+    """It is a difference, and no p-value or distance, which are the same both ways."""
+    return not meaning(datum.part).isdisjoint(["diff", "difference", "estimate"]) and datum.number != 0
 
 
 def _axes_of(block: Block) -> list[str]:

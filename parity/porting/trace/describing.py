@@ -267,6 +267,12 @@ def remarks(account: Account) -> Iterator[str]:
         )
     for allowance, where in allowances(account).items() if not account.differences else ():
         yield f"Allowed for {listed(where, _NAMES_LISTED)}: {allowance}"
+    named = [each.r.name for each in account.variables if each.verdict == Verdict.DIFFERENT]
+    if named and account.outcomes and not account.having(State.DIFFERS, State.UNMATCHED):
+        yield (
+            "No result differs, only variables of the same name. If they are not meant to be equal, give "
+            f"{' '.join(f'--ignore {shlex.quote(each)}' for each in named[:_NAMES_LISTED])}."
+        )
     yield from account.notices
     if account.options.ignored:
         yield f"Left out with --ignore: {listed([each.text for each in account.options.ignored])}."

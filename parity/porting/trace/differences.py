@@ -345,7 +345,7 @@ def _name(lineage: Lineage, node: Node) -> str:
     if event.kind in ("bound", "argument"):
         return event.name
     statements = [lineage.recording.statements[each] for each in (event.statement, *reversed(event.calls))]
-    return next((each.assigns[0] for each in statements if each.assigns), "")
+    return next((each.assigns[0] for each in statements if each.assigns and each.role != "loop"), "")
 
 
 def _title(lineage: Lineage, node: Node) -> str:

@@ -42,6 +42,8 @@ _FINDING = function_names("which which.max which.min match order max.col row_num
 _COUNTING = {"sample", "sample.int", "seq_len", "seq_along", "seq", ":", "setdiff"}
 _PASSING_POSITIONS = function_names("min max as.integer as.numeric unname head tail sort rev [ [[")
 _SORTING = {"sort", "order", "arrange", "rev", "slice_max", "slice_min", "setorder", "setorderv"}
+_PICKING_ROWS = function_names("head tail slice_head slice [ filter subset distinct")
+_WRITING = function_names("write.csv write.csv2 write.table write_csv write_tsv fwrite write_json saveRDS")
 
 
 def iterates(lineage: Lineage) -> bool:
@@ -151,9 +153,11 @@ class History:
             piece = self._lineage.piece(node)
             return bool(piece and piece.length > rows and not picks_rows)
 
-        picks_rows = any(
-            each.called & {"head", "tail", "slice_head", "slice", "[", "filter"} for each in self._making
-        )
+        # A statement that writes a table has not made it.
+        writers = (each for each in self._starts if self._lineage.statement(each).called & _WRITING)
+        written = (source for each in writers for source in self._lineage.sources(each))
+        making = [*self._making, *(each for source in written for each in self._lineage.making(source))]
+        picks_rows = any(each.called & _PICKING_ROWS for each in making)
         behind = self._lineage.ancestors(self._starts, is_summed_up)
         carriers = self._lineage.carriers(set(behind))
         return any(_sorts(self._lineage.statement(node)) for node in (*behind, *map(Node, carriers)))

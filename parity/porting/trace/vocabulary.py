@@ -1,14 +1,14 @@
 """The words in R's data, which tell a group's name from text that is typed into the script."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 import pandas as pd
 
-from parity.capture.recording import Recording
-from parity.porting.trace.data import cells_of
+from parity.capture.recording import Item, Recording
+from parity.porting.trace.data import MOST_DATA, cells_of
 from parity.porting.trace.moments import CALENDAR, respell
 from parity.porting.trace.words import Words, key_of
-from parity.values.model import Vector
+from parity.values.model import Table, Vector
 
 
 class Vocabulary:
@@ -37,6 +37,9 @@ class Vocabulary:
                 cells = cells_of(Vector(distinct))
                 words = frozenset(each for each in cells if isinstance(each, str))
                 _add_group(self.axes, words)
+        for items in recording.finals.values():
+            for names in _names_in(items):
+                _add_group(self.groups, frozenset(map(key_of, names)))
         self.groups |= self.axes
         for periods in CALENDAR:
             _add_group(self.groups, frozenset(periods) | {name[:3] for name in periods})
@@ -57,6 +60,14 @@ class Vocabulary:
 
     def __contains__(self, key: object) -> bool:
         return key in self.groups or key in self.columns
+
+
+def _names_in(items: Sequence[Item]) -> Iterator[list[str]]:
+    """Those of a list's models, and of a table's rows. No column holds them, and a script may pick one."""
+    yield [item.name.removeprefix("$") for item in items if item.name.count("$") == 1]
+    for table in (item.value for item in items if isinstance(item.value, Table)):
+        if table.labels is not None and not table.numbered and len(table.labels) <= MOST_DATA:
+            yield [each for each in table.labels if isinstance(each, str) and not each.isdecimal()]
 
 
 def _add_group(groups: dict[str, Words], words: Words) -> None:
