@@ -38,8 +38,8 @@ class Vocabulary:
                 words = frozenset(each for each in cells if isinstance(each, str))
                 _add_group(self.axes, words)
         for items in recording.finals.values():
-            for names in _names_in(items):
-                _add_group(self.groups, frozenset(map(key_of, names)))
+            for labels in _names_in(items):
+                _add_group(self.groups, frozenset(map(key_of, labels)))
         self.groups |= self.axes
         for periods in CALENDAR:
             _add_group(self.groups, frozenset(periods) | {name[:3] for name in periods})
