@@ -139,8 +139,9 @@ def test_arguments_reach_r_as_they_do_alone(tmp_path, arguments):
     ("code", "lacks"),
     [("library(absentPackage)", True), ("absentPackage::f()", True), ("stop('no package today')", False)],
 )
-def test_a_missing_package_is_known_in_any_language(tmp_path, monkeypatch, code, lacks):
-    monkeypatch.setenv("LANGUAGE", "de")
+def test_a_missing_package_is_known_in_any_language(tmp_path, code, lacks):
+    # Not in this process, whose C library would keep the German messages for later tests.
+    (tmp_path / ".Renviron").write_text("LANGUAGE=de\n")
     (tmp_path / "a.R").write_text(code)
     recording = record("R", tmp_path / "a.R", Setting())
     assert recording.lacks_package == lacks
