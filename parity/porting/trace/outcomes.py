@@ -279,6 +279,8 @@ class Concluder:
         is_line = [each.block.item is None or each.block.size == 1 for each in (r, python)]
         if all(is_line) or r.block.size == python.block.size:
             return True
+        if r.block.is_model and self._models.contests(r, python):
+            return True
         return bool(r.words & python.words) or (r.is_rich and may_stand_for(r, python))
 
     def _stray_word(self, datum: Datum) -> Datum | None:
