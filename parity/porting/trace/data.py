@@ -15,6 +15,7 @@ from parity.porting.trace.words import Words, key_of, keys_in, meanings, part_ca
 from parity.values.labels import label_text
 from parity.values.model import Array, Record, Table, Value, Vector
 from parity.values.times import SECONDS
+from parity.verdicts.cells import doubles
 
 # A larger value is only ever compared as a whole.
 MOST_DATA = 2000
@@ -224,10 +225,8 @@ def first_rows(value: Value, count: int) -> Value:
 
 def cells_of(vector: Vector) -> list[float | str]:
     data = vector.data
-    if isinstance(data, np.ndarray) and data.dtype.kind in "iuf":
-        return list(data.astype(float).tolist())
     if data.dtype.kind in "iuf":
-        return list(pd.Series(data, copy=False).to_numpy(float, na_value=np.nan).tolist())
+        return list(doubles(data).tolist())
     if data.dtype.kind == "m":
         return list((pd.Series(data).dt.total_seconds() / SECONDS[vector.unit or "days"]).tolist())
     return [_cell(each) for each in pd.Series(data, copy=False).astype(object)]

@@ -63,14 +63,12 @@ class Headings:
 def _headings(outputs: Sequence[Output]) -> dict[Output, str]:
     """A file's name; or the last line before an output, if that holds no result but a group's name."""
     found = {each: PurePosixPath(each.name).stem for each in outputs if each.kind == "written"}
-    printed = [each for each in outputs if each.kind == "printed" and any(map(str.isalnum, each.text))]
+    printed = [each for each in outputs if each.kind == "printed" and _has_words(each.text)]
     for before, output in pairwise(printed):
         values = [each.value for each in before.data if not each.optional]
         is_heading = len(values) < 2 and all(isinstance(each, str) for each in values)
         if is_heading and not _has_object(before) and before.statement != output.statement:
-            found[output] = [line.strip() for line in before.text.split("\n") if any(map(str.isalnum, line))][
-                -1
-            ]
+            found[output] = next(filter(_has_words, reversed(before.text.split("\n")))).strip()
     # As in print("Before:", table).
     return found | {each: each.caption for each in printed if _has_object(each) and each.caption}
 
@@ -80,6 +78,10 @@ def _title(output: Output) -> str:
     if any(block.item and block.item.kind == "htest" for block in output.blocks):
         return output.text.strip().partition("\n")[0]
     return "" if _has_object(output) else next((each.name for each in output.data), "")
+
+
+def _has_words(text: str) -> bool:
+    return any(map(str.isalnum, text))
 
 
 def _has_object(output: Output) -> bool:
