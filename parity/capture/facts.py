@@ -1,5 +1,7 @@
 """What the two parsers say of a statement. r_scripts/facts.R and probe/facts.py fill these in."""
 
+from functools import cached_property
+
 from msgspec import Struct
 
 Literal = bool | float | str | None
@@ -35,7 +37,7 @@ class Call(Struct, frozen=True, omit_defaults=True):
     receiver: str = ""
 
 
-class Statement(Struct, frozen=True, omit_defaults=True):
+class Statement(Struct, frozen=True, omit_defaults=True, dict=True):
     """A simple statement, a stage of a pipe, or a loop or branch with all that it holds."""
 
     file: str
@@ -56,6 +58,6 @@ class Statement(Struct, frozen=True, omit_defaults=True):
     # For a stage that makes columns: the number of the statement that stands for each.
     columns: dict[str, int] = {}
 
-    @property
-    def called(self) -> set[str]:
-        return {call.name for call in self.calls}
+    @cached_property
+    def called(self) -> frozenset[str]:
+        return frozenset(call.name for call in self.calls)

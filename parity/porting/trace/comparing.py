@@ -56,6 +56,7 @@ class Comparer:
         self._of_rounds: dict[tuple[object, ...], History] = {}
         self.history: Callable[[Output, str], History] = cache(self._history)
         self.judge: Callable[[Output, Value, Value], Judged] = cache(self._judge)
+        self._standard = cache(lambda name, is_model, part: self._standards(name, is_model).of(part))
         self.gaps_allowed: Callable[[Datum], tuple[float, float]] = cache(self._gaps_allowed)
 
     def _history(self, result: Output, part: str) -> History:
@@ -103,7 +104,7 @@ class Comparer:
         """By default or by the user's tolerance; and by its history."""
         result, value = datum.block.output, np.array([datum.number])
         finite = value if math.isfinite(datum.number) else np.zeros(1)
-        standard = self._standards(result.name, datum.block.is_model).of(datum.part)
+        standard = self._standard(result.name, datum.block.is_model, datum.part)
         usual = float(standard.tolerance.allowed(finite)[0])
         if not standard.is_default:
             return usual, usual

@@ -4,7 +4,7 @@ under."""
 import math
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -43,9 +43,9 @@ class Datum:
     shown: float | None = None
     # The script rounded it to this half unit before showing it.
     rounded: float = 0.0
-    # What its column or the words before it say; and the keys of all labels in its row or line.
+    # What its column or the words before it say; and, outside text, the keys of all labels in its row.
     words: Words = frozenset()
-    context: Words = frozenset()
+    row_keys: Words = frozenset()
     labels: tuple[Label, ...] = ()
     # In text: its line, the keys in the words before it, the word after it, and its unit.
     line: str = ""
@@ -81,6 +81,11 @@ class Datum:
         return math.nan if isinstance(self.value, str) else self.value
 
     @property
+    def context(self) -> Words:
+        """The keys of all labels in its row or line."""
+        return keys_in(self.line) if self.line else self.row_keys
+
+    @property
     def keys(self) -> tuple[str, ...]:
         return tuple(label.key for label in self.labels)
 
@@ -91,12 +96,16 @@ class Datum:
     @property
     def is_rich(self) -> bool:
         """It has too many digits to equal another by chance."""
-        number = self.number
-        if not math.isfinite(number) or not number:
-            return False
-        if self.half:
-            return abs(number) > 2e4 * self.half
-        return abs(float(f"{number:.5g}") - number) > 1e-11 * abs(number)
+        return _is_rich(self.value, self.half)
+
+
+@lru_cache(100_000)
+def _is_rich(value: float | str, half: float) -> bool:
+    if isinstance(value, str) or not math.isfinite(value) or not value:
+        return False
+    if half:
+        return abs(value) > 2e4 * half
+    return abs(float(f"{value:.5g}") - value) > 1e-11 * abs(value)
 
 
 @dataclass(eq=False)
@@ -332,7 +341,7 @@ def _column(
             f"{title}[{where}]" if title and where else title or where,
             place.part,
             words=meanings((*place.texts, *texts)),
-            context=own.union(*map(keys_in, texts), (label.key for label in labels)),
+            row_keys=own.union(*map(keys_in, texts), (label.key for label in labels)),
             labels=(*place.labels, *labels),
             title=part_called(place.texts[-1]) if place.texts else "",
             row=(table, at),

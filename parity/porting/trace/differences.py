@@ -31,6 +31,8 @@ _MOST_INPUTS = 40
 _MOST_ROUNDS = 30
 # Later ones are reported at their own lines, with no search for what they came from.
 _MOST_SEARCHES = 60
+# From an event to those around it.
+_NEAREST_FIRST = sorted(range(-20, 20), key=abs)
 
 
 @dataclass(eq=False)
@@ -362,13 +364,9 @@ def _runs(lineage: Lineage, nodes: Sequence[Node]) -> list[Event]:
     for node in nodes:
         event = lineage.events[node.event]
         own = event.calls[-1] if event.kind == "passed" and event.calls else event.statement
-        around = sorted(
-            range(max(node.event - 20, 0), min(node.event + 20, len(lineage.events))),
-            key=lambda at: abs(at - node.event),
-        )
-        found.update(
-            [at for at in around if lineage.events[at].kind == "ran" and lineage.events[at].statement == own][
-                :1
-            ]
-        )
+        for at in (node.event + step for step in _NEAREST_FIRST):
+            near = lineage.events[at] if 0 <= at < len(lineage.events) else None
+            if near and near.kind == "ran" and near.statement == own:
+                found.add(at)
+                break
     return [lineage.events[at] for at in sorted(found)]

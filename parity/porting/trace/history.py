@@ -38,6 +38,8 @@ _PROBABILITIES = function_names(
 )
 # A sum can be this far from zero by rounding alone, as a share of the largest number that went into it.
 _ROUNDING = 1e-12
+# No larger value is taken for such noise.
+_TINY = 1e-6
 _FINDING = function_names("which which.max which.min match order max.col row_number findInterval grep")
 _COUNTING = {"sample", "sample.int", "seq_len", "seq_along", "seq", ":", "setdiff"}
 _PASSING_POSITIONS = function_names("min max as.integer as.numeric unname head tail sort rev [ [[")
@@ -48,9 +50,7 @@ _WRITING = function_names("write.csv write.csv2 write.table write_csv write_tsv 
 
 def iterates(lineage: Lineage) -> bool:
     """Something in the script may have been found by iteration."""
-    names = {name for statement in lineage.recording.statements for name in statement.called}
-    has_slack = any(item.slack for event in lineage.events for item in event.items)
-    return has_slack or not names.isdisjoint([*_SEARCHES, *_UNSEEN_FITS])
+    return lineage.has_slack or not lineage.called.isdisjoint([*_SEARCHES, *_UNSEEN_FITS])
 
 
 class History:
@@ -75,6 +75,8 @@ class History:
     @cached_property
     def _fits(self) -> tuple[float, dict[float, float]]:
         """The largest relative slack of the models behind it, and the slack of each of their own numbers."""
+        if not iterates(self._lineage):
+            return 0.0, {}
         events = [self._lineage.events[at] for at in {node.event for node in self._ancestors}]
         models = [item for event in events for item in event.items if item.is_model and event.kind == "bound"]
         own: dict[float, float] = {}
@@ -92,7 +94,7 @@ class History:
     def tolerance(self, r: np.ndarray) -> Tolerance | None:
         """What is allowed beyond the default, value by value."""
         relative, own = self._fits
-        if not relative and _SUMMING.isdisjoint(call.name for call in self.calls):
+        if not relative and not self._may_be_noise(r):
             return None
         size = np.where(np.isfinite(r), np.abs(r), 0.0)
         slack, reasons = np.zeros(len(r)), []
@@ -111,9 +113,15 @@ class History:
             reasons.append("a sum is zero but for rounding")
         return replace(DEFAULT, reason=", or ".join(reasons), slack=slack) if reasons else None
 
+    def _may_be_noise(self, r: np.ndarray) -> bool:
+        """A quick look, which spares most values the walk through their history."""
+        if _SUMMING.isdisjoint(self._lineage.called) or np.abs(r).min(initial=_TINY) >= _TINY:
+            return False
+        return not _SUMMING.isdisjoint(call.name for call in self.calls)
+
     def _noise(self, size: np.ndarray) -> float:
         """A tiny probability is no rounding noise, and neither is a tiny sum of tiny numbers."""
-        if not (size < 1e-6).any():
+        if not (size < _TINY).any():
             return 0.0
         making = {name for each in self._making for name in each.called}
         names = {call.name for call in self.calls}
@@ -133,7 +141,7 @@ class History:
     def _is_no_sum(self, size: np.ndarray) -> np.ndarray:
         """Which of the values only stand beside a sum: they were typed, or copied from what is none."""
         kept = [number for each in self._making for number in each.numbers]
-        tiny = size[(size > 0) & (size < 1e-6)]
+        tiny = size[(size > 0) & (size < _TINY)]
         for node in self._ancestors if len(tiny) else ():
             for item in self._lineage.events[node.event].items:
                 if item.is_model:
@@ -148,6 +156,8 @@ class History:
 
     def is_sorted(self, rows: int) -> bool:
         """R's script put these rows in their order."""
+        if self._lineage.called.isdisjoint([*_SORTING, "count"]):
+            return False
 
         def is_summed_up(node: Node) -> bool:
             piece = self._lineage.piece(node)

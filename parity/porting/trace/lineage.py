@@ -42,6 +42,16 @@ class Lineage:
         self._origins = cache(self._first_nodes)
         self._link()
 
+    @cached_property
+    def called(self) -> set[str]:
+        """By any statement."""
+        return {name for statement in self.recording.statements for name in statement.called}
+
+    @cached_property
+    def has_slack(self) -> bool:
+        """Some model was fitted by iteration."""
+        return any(item.slack or item.relative_slack for event in self.events for item in event.items)
+
     def piece(self, node: Node) -> Piece | None:
         return self.pieces(node.event).get(node.piece)
 
@@ -52,6 +62,11 @@ class Lineage:
     def nodes(self, event: int) -> list[Node]:
         origins = self._origins(event)
         return [origins.get(name) or Node(event, name) for name in self.pieces(event)] or [Node(event)]
+
+    @cached_property
+    def distinct_nodes(self) -> list[Node]:
+        """Those of all events, in order. A column that is carried along counts once."""
+        return list(dict.fromkeys(node for at in range(len(self.events)) for node in self.nodes(at)))
 
     def earlier_rounds(self, node: Node) -> list[Node]:
         """The same value each time that its statement ran before, in order. Some may lack the piece."""
@@ -173,8 +188,9 @@ class Lineage:
                     names += [
                         each for each in statements[self.events[at].statement].reads if each not in names
                     ]
-        is_all_local = all((event.frame, name) in self._bindings for name in statement.reads)
-        return found + (self._given(event.calls) if event.frame and not is_all_local else [])
+        if event.frame and not all((event.frame, name) in self._bindings for name in statement.reads):
+            found += self._given(event.calls)
+        return found
 
     def _given(self, calls: Sequence[int]) -> list[int]:
         """The values that the calling statements read, any of which an argument may be."""

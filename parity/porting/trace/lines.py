@@ -122,8 +122,8 @@ class Lines:
         return self._lineage.events[node.event].kind == "argument" and self._lineage.recording.language == "R"
 
     def _note_heading(self, text: str, numbers: Sequence[Datum], counters: frozenset[float | str]) -> None:
-        last = next((line for line in reversed(text.split("\n")) if meaning(line)), None)
-        if last and all(datum.optional for datum in numbers):
+        has_no_result = all(datum.optional for datum in numbers)
+        if has_no_result and (last := next(filter(meaning, reversed(text.split("\n"))), None)):
             axes = self._vocabulary.axes
             self.heading = keys_in(last)
             self._groups = tuple(Label(key, axes[key]) for key in map(str, counters) if key in axes)

@@ -39,6 +39,8 @@ class Origins:
         self._inputs, self._is_new = cache(self._settled_inputs), cache(self._is_computed)
         self._score, self._operations = cache(self._likeness), cache(_operations)
         self._earlier = cache(_earlier_values)
+        # The columns of a table that one early fault has spoilt all come to the same candidates.
+        self._first_among = cache(self._first_pairs_among)
         # What a number with many digits that agrees was made from is unlikely to be at fault.
         self._harmless = {
             side: set(side.ancestors(node for node in equals if self._is_rich(side, node)))
@@ -50,6 +52,11 @@ class Origins:
         behind_python = self._steps.unsettled(self._python, python)
         in_r = self._candidates(self._r, set(self._steps.unsettled(self._r, r)) - set(r))
         in_python = self._candidates(self._python, set(behind_python) - set(python))
+        return self._first_among(in_r, in_python, frozenset(self._steps.inputs(self._python, behind_python)))
+
+    def _first_pairs_among(
+        self, in_r: tuple[Node, ...], in_python: tuple[Node, ...], python_inputs: frozenset[Node]
+    ) -> list[tuple[Node, Node]]:
         reach = _MOST_PAIRS // (len(in_r) + 1)
         scored = [
             (self._score(one, other), one, other)
@@ -58,7 +65,7 @@ class Origins:
         ]
         # Where the port leaves a step out, its variable still has the value from before.
         namesakes: dict[tuple[str, str], list[Node]] = {}
-        for other in self._steps.inputs(self._python, behind_python):
+        for other in python_inputs:
             namesakes.setdefault(_name_of(self._python, other), []).append(other)
         for one in in_r:
             same = namesakes.get(_name_of(self._r, one), ()) if self._r.events[one.event].name else ()
@@ -76,8 +83,8 @@ class Origins:
             and self._behind(self._python, other).isdisjoint(used)
         )
 
-    def _candidates(self, lineage: Lineage, nodes: set[Node]) -> list[Node]:
-        return list(islice((node for node in sorted(nodes) if self._is_new(lineage, node)), _MOST_PAIRED))
+    def _candidates(self, lineage: Lineage, nodes: set[Node]) -> tuple[Node, ...]:
+        return tuple(islice((node for node in sorted(nodes) if self._is_new(lineage, node)), _MOST_PAIRED))
 
     def _is_computed(self, lineage: Lineage, node: Node) -> bool:
         piece = lineage.piece(node)

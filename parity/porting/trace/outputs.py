@@ -8,7 +8,17 @@ import pandas as pd
 
 from parity.capture.facts import function_names
 from parity.capture.recording import Event, Item
-from parity.porting.trace.data import MOST_DATA, Block, Datum, Label, Output, is_duration, size_of, take_apart
+from parity.porting.trace.data import (
+    MOST_DATA,
+    Block,
+    Datum,
+    Label,
+    Output,
+    cells_of,
+    is_duration,
+    size_of,
+    take_apart,
+)
 from parity.porting.trace.lineage import Lineage, Node, computes
 from parity.porting.trace.lines import Lines
 from parity.porting.trace.objects import ROUNDING, Objects, unknown_object
@@ -95,9 +105,10 @@ class Printing:
                 blocks.append(self.objects.printed_table(item, via, taps, at))
         if self._is_r and objects:
             return blocks
-        heading = self._lines.heading.union(*map(keys_in, self._lineage.statement(Node(at)).texts))
-        for datum in (each for block in blocks for each in block.data or ()):
-            datum.heading = heading
+        if blocks:
+            heading = self._lines.heading.union(*map(keys_in, self._lineage.statement(Node(at)).texts))
+            for datum in (each for block in blocks for each in block.data or ()):
+                datum.heading = heading
         blocks.append(self._text(at, text, tokens, taps, blocks))
         handed = [item for event in taps for item in event.items]
         if self._is_r:
@@ -188,7 +199,14 @@ def _data_of(items: Iterable[Item]) -> list[Datum]:
         for item in items
         for part in (item.value.items if isinstance(item.value, Record) else [item.value])
     ]
-    return [datum for value in values if size_of(value) <= MOST_DATA for datum in take_apart(value)]
+    return [datum for value in values if size_of(value) <= MOST_DATA for datum in _unlabelled(value)]
+
+
+def _unlabelled(value: Value) -> Iterable[Datum]:
+    """A number that was handed over gets its labels from the text."""
+    if isinstance(value, Vector) and value.data.dtype.kind in "iuf":
+        return map(Datum, cells_of(value))
+    return take_apart(value)
 
 
 def _numbers(data: Sequence[Datum]) -> list[float]:

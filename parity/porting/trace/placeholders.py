@@ -82,22 +82,21 @@ def _common_placeholder(r: _Filling, python: _Filling) -> float | None:
 def _fillings(lineage: Lineage) -> list[_Filling]:
     found: list[_Filling] = []
     current: dict[tuple[int, str, str], _Filling] = {}
-    for at, event in enumerate(lineage.events):
-        for node in lineage.nodes(at) if event.kind == "bound" else ():
-            piece = lineage.piece(node) if node.event == at else None
-            if piece is None or piece.length < 2:
-                continue
-            key = event.frame, event.name, node.piece
-            filling, cells = current.pop(key, None), numbers_of(piece)
-            if cells is None:
-                continue
-            is_edit = event.name in lineage.statement(node).reads
-            if not (filling and is_edit and piece.length == filling.length):
-                filling = _begun(lineage, node, cells, piece.length)
-                found += [filling] if filling else []
-            if filling:
-                filling.versions[node] = cells
-                current[key] = filling
+    for node in lineage.distinct_nodes:
+        event, piece = lineage.events[node.event], lineage.piece(node)
+        if event.kind != "bound" or piece is None or piece.length < 2:
+            continue
+        key = event.frame, event.name, node.piece
+        filling, cells = current.pop(key, None), numbers_of(piece)
+        if cells is None:
+            continue
+        is_edit = event.name in lineage.statement(node).reads
+        if not (filling and is_edit and piece.length == filling.length):
+            filling = _begun(lineage, node, cells, piece.length)
+            found += [filling] if filling else []
+        if filling:
+            filling.versions[node] = cells
+            current[key] = filling
     return [each for each in found if each.placeholder is None or each.is_gradual]
 
 

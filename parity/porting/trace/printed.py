@@ -4,7 +4,6 @@ import math
 import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from parity.porting.trace.data import Datum
@@ -23,14 +22,14 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE,
 )
+_COUNT_BEFORE = re.compile(r'^ *\[\d+\] *"?')
 _SEPARATOR = re.compile(r"[,;|]| {2,}|\t")
 # A value is taken for the one that was printed only if few others lie this many units around it.
 _NEIGHBOURHOOD = 20
 _MOST_SEARCHED = 500
 
 
-@dataclass(frozen=True)
-class Token:
+class Token(NamedTuple):
     value: float
     half: float
     line: int
@@ -50,7 +49,7 @@ class Token:
 def tokens_in(text: str) -> list[Token]:
     found = []
     for number, line in enumerate(text.split("\n")):
-        for match in _TOKEN.finditer(line):
+        for match in _TOKEN.finditer(line) if line else ():
             if match["missing"]:
                 found.append(Token(math.nan, 0.0, number, *match.span()))
             elif digits := (match["number"] or "").replace(",", "").replace("−", "-").lower():
@@ -144,7 +143,7 @@ def labelled(text: str, tokens: Sequence[Token], heading: Words) -> Iterator[tup
             if meaning(line):
                 above, title, heading = title, line, keys_in(line)
             continue
-        row, column, context, before = object(), None, keys_in(line), ""
+        row, column, before = object(), None, ""
         beside = _words_of(line, own)
         # A named vector is printed with each name above its number.
         is_under_names = lines[number - 1] is title and len(title.split()) == len(own) > 1
@@ -174,7 +173,6 @@ def labelled(text: str, tokens: Sequence[Token], heading: Words) -> Iterator[tup
                     after=meaning("".join(line[token.end :].split(" ", 2)[1:2])),
                     unit=unit_beside(line, token.start, token.end),
                     near=keys_in(before) if before is not title else frozenset(),
-                    context=context,
                     heading=heading,
                     row=row,
                     column=column,
@@ -193,8 +191,7 @@ def _words_of(line: str, tokens: Sequence[Token]) -> list[str]:
     """Words stand before their number, but after it in a line such as "200 rows, 5 columns"."""
     edges = [0, *(edge for token in tokens for edge in (token.start, token.end)), len(line)]
     between = [
-        re.sub(r'^ *\[\d+\] *"?', "", line[start:end])
-        for start, end in zip(edges[::2], edges[1::2], strict=True)
+        _COUNT_BEFORE.sub("", line[start:end]) for start, end in zip(edges[::2], edges[1::2], strict=True)
     ]
     follows = meaning(between[-1]) and not any(text.rstrip().endswith((":", "=")) for text in between)
     if not follows:

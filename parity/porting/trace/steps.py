@@ -158,8 +158,9 @@ def _within(entries: list[tuple[float, Node]], size: float, share: float) -> lis
 
 
 def _nodes(lineage: Lineage) -> list[tuple[Node, Piece]]:
-    nodes = dict.fromkeys(node for at in range(len(lineage.events)) for node in lineage.nodes(at))
-    return [(node, piece) for node in nodes if (piece := lineage.piece(node)) and piece.length]
+    return [
+        (node, piece) for node in lineage.distinct_nodes if (piece := lineage.piece(node)) and piece.length
+    ]
 
 
 def _holds(lineage: Lineage, node: Node, datum: Datum) -> bool:

@@ -40,12 +40,14 @@ class TextValues:
         words = self._handed(handed, text, at) | ({} if has_object else self._moments(text, at))
         if not has_object:
             words = self._unseen(text, at) | words
+        if not words:
+            return []
         numbers_with: dict[str, list[Datum]] = {}
         for datum in numbers:
             for key in datum.context | datum.near:
                 numbers_with.setdefault(key, []).append(datum)
         found, labels, heading = [], set(), frozenset[str]()
-        for line in text.split("\n")[: self._most_lines] if words else ():
+        for line in text.split("\n")[: self._most_lines]:
             own = [replace(words[key]) for key in keys_in(line) if key in words]
             has_numbers = bool(tokens_in(line))
             heading = heading if own or has_numbers else meaning(line) or heading
@@ -71,10 +73,12 @@ class TextValues:
         if self._is_r:
             # Text such as "67%" is among the numbers.
             keys = {key for key in keys if any(map(str.isalpha, key))}
+        if not keys:
+            return {}
         # A sentence that is typed may hold such a word too.
         own = self._lineage.statement(Node(at)).texts
         typed = [each for each in own if "%" in each or "{" in each or each.strip() in text]
-        typed += [each for each in self._sentences if keys and each.strip() in text]
+        typed += [each for each in self._sentences if each.strip() in text]
         keys = keys.difference(*map(keys_in, typed))
         return {key: Datum(key, key, text=vocabulary.reported.get(key, key)) for key in keys}
 
@@ -82,6 +86,8 @@ class TextValues:
         handed = {
             str(each.value): each for each in given if not moments_in(self._vocabulary.respelled(each.text))
         }
+        if not handed:
+            return {}
         # A number that was made into text is among the tokens.
         keys = handed.keys() - {key_of(token.value) for token in tokens_in(text)}
         keys -= set(map(key_of, self._lineage.statement(Node(at)).texts))
@@ -106,8 +112,10 @@ class TextValues:
 
     def _moments(self, text: str, at: int) -> dict[str, Datum]:
         """Not those that are typed into the statement, or that may tell when the script ran."""
+        if not (found := moments_in(text)[: self._most_lines]):
+            return {}
         typed = " ".join(map(self._vocabulary.respelled, self._lineage.statement(Node(at)).texts))
-        found = [each for each in moments_in(text)[: self._most_lines] if each not in typed]
+        found = [each for each in found if each not in typed]
         behind = self._lineage.ancestors([Node(at)]) if found else ()
         if any(self._lineage.statement(node).called & CLOCKS for node in behind):
             found = [each for each in found if key_of(each) in self._vocabulary]
