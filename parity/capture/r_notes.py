@@ -22,15 +22,14 @@ def read_r_notes(log: io.BufferedReader) -> Iterator[Note]:
     contents: dict[int, RValue] = {}
     for note in _unserialized(log):
         fields = dict(note.items())
-        kind = _text(fields["kind"])
-        if kind == "content":
-            contents[int(fields["number"].number())] = fields["values"]
-        else:
-            yield {"kind": kind} | {
-                name: _read(name, field, contents)
-                for name, field in fields.items()
-                if field and name != "kind"
-            }
+        if _text(fields["kind"]) == "content":
+            contents[_whole(fields["number"])] = fields["values"]
+            continue
+        read = {name: _read(name, field, contents) for name, field in fields.items() if field}
+        if "single" in read:
+            # The short form of the commonest item.
+            read["items"] = [{"name": "", "value": read.pop("single")}]
+        yield read
 
 
 def _unserialized(log: io.BufferedReader) -> Iterator[RValue]:
@@ -95,6 +94,8 @@ def _read(name: str, field: RValue, contents: dict[int, RValue]) -> Any:
             return [statement_of(each) for _, each in field.items()]
         case "items":
             return [_item(dict(each.items()), contents) for _, each in field.items()]
+        case "single":
+            return _value(field, "")
         case "pieces":
             numbers = field.stored().astype(int).tolist()
             return list(zip(field.attribute("names").texts() or [""] * len(numbers), numbers, strict=True))
@@ -114,7 +115,7 @@ def _read(name: str, field: RValue, contents: dict[int, RValue]) -> Any:
 
 def _item(fields: dict[str, Any], contents: dict[int, RValue]) -> Note:
     item: Note = {name: _text(fields[name]) for name in ("name", "kind", "text") if fields.get(name)}
-    item["is_model"] = bool(fields["is_model"].number())
+    item["is_model"] = bool(_whole(fields["is_model"]))
     item["value"] = _value(_WithContents(fields["value"], contents), item["kind"])
     if fields.get("times"):
         item["times"] = tuple(fields["times"].stored().tolist())

@@ -113,15 +113,20 @@ def _executable(given: str, option: str) -> str:
 def _r_command(notes: Path, script: str, setting: Setting) -> tuple[list[str], dict[str, str]]:
     (notes / "driver.R").write_text(_DRIVER)
     command = [find_rscript(setting.rscript), "--no-init-file", str(notes / "driver.R"), *setting.arguments]
-    return command, {
-        "PARITY_R_SCRIPTS": str(SCRIPTS),
-        "PARITY_TRACE_NOTES": str(notes),
-        # R's temporary folder goes with the notes, even if R is killed. The script sees the usual TMPDIR.
+    # R reads these as it starts. The script sees the user's own, which r_scripts/trace/start.R puts back.
+    at_start = {
+        # R's temporary folder goes with the notes, even if R is killed.
         "TMPDIR": str(notes),
-        "PARITY_TRACE_TMPDIR": os.environ.get("TMPDIR", ""),
         # The probes call BLAS, whose threads would otherwise spin from one statement to the next.
         "OMP_WAIT_POLICY": os.environ.get("OMP_WAIT_POLICY", "passive"),
-        "PARITY_TRACE_OMP_WAIT_POLICY": os.environ.get("OMP_WAIT_POLICY", ""),
+        # Each collection of garbage also walks through the probes, so R gets 32 MB more room between two.
+        "R_VSIZE": os.environ.get("R_VSIZE", "96M"),
+    }
+    return command, {
+        **at_start,
+        **{f"PARITY_TRACE_{name}": os.environ.get(name, "") for name in at_start},
+        "PARITY_R_SCRIPTS": str(SCRIPTS),
+        "PARITY_TRACE_NOTES": str(notes),
         "PARITY_TRACE_SCRIPT": script,
         "PARITY_TRACE_CODE": str(notes / "code"),
         "PARITY_TRACE_PROFILE": str(setting.r_profile.resolve()) if setting.r_profile else "",

@@ -38,7 +38,7 @@ def _convert(obj: Any, parents: tuple[int, ...]) -> Value:
     if isinstance(obj, complex | np.complexfloating):
         return Opaque("complex")
     if pd.api.types.is_scalar(obj):
-        return replace(_vector(_of_scalars([obj]), times.kind_of(obj)), is_scalar=True)
+        return _vector(_of_scalars([obj]), times.kind_of(obj), is_scalar=True)
     if isinstance(obj, pd.DataFrame):
         return as_table(obj)
     if isinstance(obj, pd.Series):
@@ -144,14 +144,15 @@ def as_text(data: Flat, spell: Callable[[Any], str] = str) -> Flat:
     return np.array([*map(spell, levels), None], object)[codes]
 
 
-def _vector(data: Flat, kind: str | None = None) -> Vector:
+def _vector(data: Flat, kind: str | None = None, is_scalar: bool = False) -> Vector:
     if kind is None:
-        return Vector(data)
-    name, _, unit = kind.partition(":")
+        return Vector(data, is_scalar=is_scalar)
+    name, _, detail = kind.partition(":")
+    unit = detail if name == "difftime" else None
     if data.dtype.kind in "mM":
-        return Vector(data, unit=unit if name == "difftime" else None)
+        return Vector(data, unit=unit, is_scalar=is_scalar)
     stored = pd.Series(data).to_numpy(float, na_value=np.nan)
-    return Vector(times.to_pandas(stored, kind), unit=unit if name == "difftime" else None, stored=stored)
+    return Vector(times.to_pandas(stored, kind), unit=unit, stored=stored, is_scalar=is_scalar)
 
 
 def _rows(obj: pd.Series | pd.DataFrame) -> tuple[pd.Index, bool]:
@@ -207,7 +208,7 @@ def _array(array: np.ndarray, parents: tuple[int, ...]) -> Value:
             return Opaque(type(array.item()).__name__) if is_itself else _convert(array.item(), parents)
         return _record(array, None, parents)
     if array.ndim < 2:
-        return replace(_vector(array.ravel(), kind), is_scalar=array.ndim == 0)
+        return _vector(array.ravel(), kind, is_scalar=array.ndim == 0)
     if array.ndim == 2:
         return Table(tuple(_vector(column, kind) for column in array.T), matrix=None if kind else array)
     if kind:

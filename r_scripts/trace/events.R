@@ -7,7 +7,7 @@ DETAIL_BYTES <- 100e6
 
 state <- new.env(parent = emptyenv())
 state$guards <- list()
-# The statements and the calls that have begun and not ended, outermost first.
+# The statements and the calls that have begun and not ended, outermost first. Each has the sites then `running`.
 state$open <- list()
 state$frames <- state$printed <- state$detail <- state$cut_short <- 0
 # These grow with the script. As parts of `state`, R would copy them at each change.
@@ -24,7 +24,7 @@ open_notes <- function(folder) {
   state$process <- Sys.getpid()
 }
 
-is_ours <- function() identical(Sys.getpid(), state$process)
+is_ours <- function() Sys.getpid() == state$process
 
 size_of <- function(path) .Internal(file.info(path, FALSE))$size
 
@@ -37,8 +37,8 @@ write_note <- function(note, waits = any(note$kind == WAITING)) {
   unwritten[[length(unwritten) + 1L]] <<- note
   if (waits) return()
   connection <- open_file(state$log, "ab")
-  on.exit(close(connection))
-  serialize(unwritten, connection, xdr = FALSE)
+  on.exit(close.connection(connection))
+  serialize(unwritten, connection, ascii = FALSE, xdr = FALSE)
   unwritten <<- list()
 }
 
@@ -53,10 +53,10 @@ add_site <- function(facts) {
 }
 
 write_event <- function(kind, site, name = "", ..., waits = any(kind == WAITING)) {
-  calls <- unlist(lapply(state$open, `[[`, "site"))
-  if (identical(calls[length(calls)], site)) calls <- calls[-length(calls)]
-  frame <- if (length(state$open)) state$open[[length(state$open)]]$frame else 0
-  write_note(list(kind = kind, at = c(site, frame, visits[site], calls), name = name, ...), waits)
+  inner <- if (length(state$open)) state$open[[length(state$open)]] else list(frame = 0)
+  calls <- inner$running
+  if (any(calls[length(calls)] == site)) calls <- calls[-length(calls)]
+  write_note(list(kind = kind, at = c(site, inner$frame, visits[site], calls), name = name, ...), waits)
 }
 
 frame_of <- function(env) {
@@ -66,10 +66,11 @@ frame_of <- function(env) {
 }
 
 # An error or a return() leaves entries behind.
-push <- function(entry, depth) {
+push <- function(entry) {
   count <- length(state$open)
-  while (count > 0 && state$open[[count]]$depth > depth) count <- count - 1
-  state$open <- c(state$open[seq_len(count)], list(c(entry, depth = depth)))
+  while (count > 0 && state$open[[count]]$depth > entry$depth) count <- count - 1
+  entry$running <- c(if (count > 0) state$open[[count]]$running, entry$site)
+  state$open <- c(state$open[seq_len(count)], list(entry))
 }
 
 note_printed <- function(site) {
@@ -81,7 +82,7 @@ note_printed <- function(site) {
 }
 
 innermost_site <- function() {
-  running <- unlist(lapply(state$open, `[[`, "site"))
+  running <- if (length(state$open)) state$open[[length(state$open)]]$running
   if (length(running)) running[length(running)] else state$top
 }
 
@@ -92,7 +93,7 @@ generator <- function() {
 
 announce <- function(facts) {
   connection <- open_file(state$running, "a")
-  on.exit(close(connection))
+  on.exit(close.connection(connection))
   writeLines(paste(facts$line, facts$file), connection)
 }
 
@@ -104,9 +105,10 @@ begin <- function(site) {
   note_printed(innermost_site())
   visits[site] <<- visits[site] + 1L
   if (!length(state$open)) state$top <- site
-  entry <- list(site = site, env = env, frame = frame_of(env), generator = generator(), cut_short = state$cut_short)
+  entry <- list(site = site, env = env, frame = frame_of(env), depth = sys.nframe(), generator = generator(),
+                cut_short = state$cut_short)
   if (entry$frame == 0 && visits[site] == 1) announce(sites[[site]])
-  push(entry, sys.nframe())
+  push(entry)
 }
 
 passed <- function(site) {
@@ -116,16 +118,18 @@ passed <- function(site) {
 }
 
 end <- function(site, kept = NULL, is_top = FALSE) {
-  at <- Position(function(entry) identical(entry$site, site), state$open, right = TRUE)
-  if (!is_ours() || is.na(at)) return(invisible())
+  at <- length(state$open)
+  while (at > 0 && !any(state$open[[at]]$site == site)) at <- at - 1
+  if (at == 0 || !is_ours()) return(invisible())
   state$open <- state$open[seq_len(at)]
   entry <- state$open[[at]]
   facts <- sites[[site]]
   note_printed(site)
-  # A loop's own statements say what it did, unless some of its rounds were not watched.
-  if (facts$role != "loop" || entry$cut_short < state$cut_short) {
-    drew <- if (generator() != entry$generator) entry$generator
-    if (visits[site] <= ROUNDS) write_event("ran", site, generator = drew)
+  if (visits[site] > ROUNDS) {
+    state$cut_short <- state$cut_short + 1
+  } else if (facts$role != "loop" || entry$cut_short < state$cut_short) {
+    # A loop's own statements say what it did, unless some of its rounds were not watched.
+    write_event("ran", site, generator = if (generator() != entry$generator) entry$generator)
     for (name in changed_names(facts, entry$env, at == 1)) note_variable(site, name, entry$env)
   }
   if (is_top && kept$visible) {
@@ -156,9 +160,10 @@ end_giving <- function(site, is_top) with_kept(function(kept) end(site, kept, is
 
 tap <- function(site, via) {
   with_kept(function(kept) {
+    # A longer value may yet be changed where it lies, as data.table does, so it cannot wait.
+    if (is_single(kept$value)) return(write_event("shown", site, via, single = bare(kept$value), waits = TRUE))
     items <- items_of(kept$value, via)
-    # A longer value may yet be changed where it lies, as data.table does.
-    if (length(items)) write_event("shown", site, via, items = items, waits = is_single(kept$value))
+    if (length(items)) write_event("shown", site, via, items = items)
   })
 }
 
@@ -197,7 +202,7 @@ enter_function <- function(name, arguments, guard) {
   caller <- innermost_site()
   is_entry <- name %in% state$entries && is.null(state$main)
   if (is_entry) state$main <- env
-  push(list(env = env, frame = if (is_entry) 0 else (state$frames <- state$frames + 1)), sys.nframe())
+  push(list(env = env, frame = if (is_entry) 0 else (state$frames <- state$frames + 1), depth = sys.nframe()))
   # Only an argument that is a constant can be looked at, as any other may never be evaluated.
   for (argument in if (wants_detail(caller)) setdiff(arguments, "...")) {
     value <- literal_of(do.call(substitute, list(as.name(argument), env)))

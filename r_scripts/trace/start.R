@@ -18,7 +18,7 @@ start <- function() {
   job <- as.list(Sys.getenv(paste0("PARITY_TRACE_", c("SCRIPT", "CODE", "PROFILE"))))
   names(job) <- c("script", "code", "profile")
   # R has read these as it started, and the script sees them as the user had them.
-  for (name in c("TMPDIR", "OMP_WAIT_POLICY")) {
+  for (name in c("TMPDIR", "OMP_WAIT_POLICY", "R_VSIZE")) {
     usual <- Sys.getenv(paste0("PARITY_TRACE_", name))
     if (nzchar(usual)) do.call(Sys.setenv, `names<-`(list(usual), name)) else Sys.unsetenv(name)
   }

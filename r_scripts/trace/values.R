@@ -27,7 +27,7 @@ is_data <- function(x) is.data.frame(x) || is_flat(x) || inherits(x, c("Matrix",
 
 # Without the attributes that hold no values, and that may be as large as a whole environment.
 bare <- function(x) {
-  if (is.null(attributes(x)) && is_flat(x)) return(x)
+  if (is.null(attributes(x)) && (is.numeric(x) || is_flat(x))) return(x)
   if (inherits(x, "POSIXlt")) x <- as.POSIXct(x)
   if (inherits(x, "ftable")) x <- as.table(x)
   if (inherits(x, c("Matrix", "dist"))) x <- as.matrix(x)
@@ -127,7 +127,7 @@ describe <- function(x, name, via, depth = 0) {
 unnoticed <- function(code, otherwise) {
   seed <- globalenv()$.Random.seed
   process <- state$process
-  state$process <- NULL
+  state$process <- 0
   on.exit({
     state$process <- process
     if (!is.null(seed)) assign(".Random.seed", seed, globalenv())

@@ -10,12 +10,10 @@ from pathlib import Path, PurePosixPath
 from parity.capture.facts import Statement
 from parity.capture.recording import Item, Recording, Written
 from parity.errors import InputError
-from parity.porting.diff.entries import Reading, list_tables
 from parity.porting.trace.data import Block, Output
 from parity.porting.trace.lineage import Lineage, Node, is_constant, reads_file
 from parity.porting.trace.outputs import Printing
 from parity.porting.trace.vocabulary import Vocabulary
-from parity.tables.folders import TABLES
 from parity.values.convert import as_value
 from parity.values.model import Opaque
 
@@ -204,6 +202,10 @@ def _is_result(block: Block) -> bool:
 
 def _items_in(file: Written) -> Iterator[Item]:
     """The tables in a file, read as `parity diff` reads them."""
+    # Many scripts write no file, and the readers are slow to import.
+    from parity.porting.diff.entries import Reading, list_tables
+    from parity.tables.folders import TABLES
+
     suffix = PurePosixPath(file.name).suffix.lower()
     if suffix == ".json":
         with suppress(ValueError, RecursionError):

@@ -47,17 +47,34 @@ class Parser:
 
     def _object(self, flags: int) -> RValue:
         code = flags & 0xFF
-        if code == _NULL:
+        # The commonest come first.
+        if code == _STRINGS:
+            value = RValue("STR", self._stream.strings(self._length(), self._encodings))
+        elif code in _ARRAYS:
+            name, kind = _ARRAYS[code]
+            value = RValue(name, self._stream.array(kind, self._length()))
+        elif code in _LISTS:
+            value = RValue(_LISTS[code], [self._object(self._integer()) for _ in range(self._length())])
+        elif code == _NULL:
             return NULL
-        if code == _REFERENCE:
-            number = flags >> 8 or self._integer()
-            if not 1 <= number <= len(self._seen):
-                raise ValueError("it refers to an object that it does not hold")
-            return self._seen[number - 1]
-        if code == _SYMBOL:
-            return self._remember(RValue("SYM", self._stream.strings(1, self._encodings)[0] or ""))
+        elif code == _REFERENCE:
+            return self._referred(flags >> 8 or self._integer())
+        else:
+            return self._other(code, flags)
+        if flags & _HAS_ATTRIBUTES:
+            value.attributes = self._attributes()
+        return value
+
+    def _referred(self, number: int) -> RValue:
+        if not 1 <= number <= len(self._seen):
+            raise ValueError("it refers to an object that it does not hold")
+        return self._seen[number - 1]
+
+    def _other(self, code: int, flags: int) -> RValue:
         if code in _CHAINS:
             return self._chain(flags)
+        if code == _SYMBOL:
+            return self._remember(RValue("SYM", self._stream.strings(1, self._encodings)[0] or ""))
         if code in _WITH_ENVIRONMENT:
             return self._function_or_promise(flags)
         if code == _ENVIRONMENT:
@@ -78,13 +95,6 @@ class Parser:
         return value
 
     def _before_attributes(self, code: int) -> RValue:
-        if code in _ARRAYS:
-            name, kind = _ARRAYS[code]
-            return RValue(name, self._stream.array(kind, self._length()))
-        if code == _STRINGS:
-            return RValue("STR", self._stream.strings(self._length(), self._encodings))
-        if code in _LISTS:
-            return RValue(_LISTS[code], [self._object(self._integer()) for _ in range(self._length())])
         if code in _BUILTINS:
             return RValue(_BUILTINS[code], self._stream.characters(self._length()).decode())
         if code == _BYTECODE:

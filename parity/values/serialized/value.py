@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from itertools import chain, repeat
 from types import MappingProxyType
 from typing import Any
 
@@ -71,7 +72,7 @@ class RValue:
         """
         if self.type in ("VEC", "EXPR"):
             names = self.attribute("names").texts()
-            return list(zip(names + [""] * (len(self) - len(names)), self.content, strict=False))
+            return list(zip(chain(names, repeat("")), self.content, strict=False))
         return list(self.content) if self.type in _WITH_NAMED_PARTS else []
 
     def texts(self) -> list[Any]:
@@ -83,7 +84,7 @@ class RValue:
         if self.type not in _ARRAYS:
             raise ValueError(f"numbers were expected, not an object of type {self.type}")
         values = self._expanded()
-        return values.astype(values.dtype.newbyteorder("="))
+        return values.copy() if values.dtype.isnative else values.astype(values.dtype.newbyteorder("="))
 
     def numbers(self) -> np.ndarray:
         """As floats, in R's shape, with NaN for NA."""
