@@ -56,7 +56,10 @@ class _Unpacker:
         return array.astype(float) if array.dtype.kind == "f" and array.dtype != float else array
 
     def _objects(self, items: list[Any]) -> Any:
-        if tuple in set(map(type, items)):
+        types = set(map(type, items))
+        if types == {float}:
+            return np.array(items)
+        if tuple in types:
             items = [*map(self.unpack, items)]
         values = np.fromiter(items, object, len(items))
         kind = pd.api.types.infer_dtype(values)

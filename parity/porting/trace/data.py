@@ -182,7 +182,7 @@ class Output:
         for block in self.blocks:
             block.output = self
 
-    @property
+    @cached_property
     def data(self) -> list[Datum]:
         return [datum for block in self.blocks for datum in block.data or ()]
 

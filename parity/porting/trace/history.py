@@ -115,7 +115,7 @@ class History:
 
     def _may_be_noise(self, r: np.ndarray) -> bool:
         """A quick look, which spares most values the walk through their history."""
-        if _SUMMING.isdisjoint(self._lineage.called) or np.abs(r).min(initial=_TINY) >= _TINY:
+        if _SUMMING.isdisjoint(self._lineage.called) or ((r >= _TINY) | (r <= -_TINY)).all():
             return False
         return not _SUMMING.isdisjoint(call.name for call in self.calls)
 

@@ -65,8 +65,9 @@ class Lineage:
 
     @cached_property
     def distinct_nodes(self) -> list[Node]:
-        """Those of all events, in order. A column that is carried along counts once."""
-        return list(dict.fromkeys(node for at in range(len(self.events)) for node in self.nodes(at)))
+        """All that have a piece, in order. A column that is carried along counts once."""
+        noted = (at for at, event in enumerate(self.events) if event.pieces or event.kind == "bound")
+        return list(filter(self.piece, dict.fromkeys(node for at in noted for node in self.nodes(at))))
 
     def earlier_rounds(self, node: Node) -> list[Node]:
         """The same value each time that its statement ran before, in order. Some may lack the piece."""

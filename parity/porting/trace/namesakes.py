@@ -27,7 +27,6 @@ class Variables:
     ) -> None:
         self._r, self._python, self._comparer = r, python, comparer
         self._finals = [each for each in usable if each.kind == "final"]
-        self._values = Values(block for each in self._finals for block in each.blocks)
         self._given = [each for each in outcomes if each.state in (State.AGREES, State.IN_PART)]
         self._outcome_of = {each.result.name: each for each in outcomes if each.result.kind == "final"}
 
@@ -119,6 +118,10 @@ class Variables:
         earlier = {node for at in _bindings(self._r, variable.r.name)[:-1] for node in lineage.nodes(at)}
         equals = {steps.python_equals[steps.r_equals[node]] for node in earlier if node in steps.r_equals}
         return all(steps.python_equals.get(node) in equals for node in self._python.nodes(variable.python))
+
+    @cached_property
+    def _values(self) -> Values:
+        return Values(block for each in self._finals for block in each.blocks)
 
     @cached_property
     def _steps(self) -> Steps:
