@@ -48,6 +48,7 @@ class Allowance(StrEnum):
     NO_PERIODS = "The port gives no dates for R's time series, so its periods were not compared."
     NO_SETTING = "The port's line lacks a loop's counter or a constant that R prints beside its results."
     MORE_IN_TEXT = "Beside R's results, the port's text has further values, which were not compared."
+    LONG_TEXT = "The port words a very long text otherwise, and not all of its words were compared."
     EXCERPT = "The two show other numbers of a table's first or last rows."
     IN_A_FILE = "The port writes to a file what R prints, and does not print it all."
     HELD = "The port holds what R prints, and does not print it all."

@@ -52,7 +52,7 @@ class Datum:
     near: Words = frozenset()
     after: Words = frozenset()
     unit: str = ""
-    # It is one of its own labels, as a group's name in a table is.
+    # It is one of its own labels, as a group's name in a table is, or in text an earlier line's label.
     is_label: bool = False
     # The part of a model that those words name, if they do.
     title: str = ""

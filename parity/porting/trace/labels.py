@@ -7,7 +7,7 @@ from parity.porting.trace.data import Datum, Label
 from parity.porting.trace.vocabulary import Vocabulary
 from parity.porting.trace.words import Words, abbreviates, key_of
 
-_MARGINS = {"all", "total", "sum"}
+MARGINS = {"all", "total", "sum"}
 _NEIGHBOURS = 30
 # Among more labels than this, one shortens another by chance.
 _FEW_LABELS = 12
@@ -68,7 +68,7 @@ class Labels:
         is_one_column = len(found) == len(column) > 1 and len({each.column for each in found}) == 1
         if is_one_column and not is_titled and found[0].block.value is not None:
             for datum in found[0].block.data or ():
-                if datum.column is found[0].column and not datum.context & _MARGINS:
+                if datum.column is found[0].column and not datum.context & MARGINS:
                     yield datum
 
     def is_out_of_order(self, column: list[Datum], matches: Mapping[Datum, Datum], is_sorted: bool) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from parity.porting.trace.data import Block, Datum, Output, lines_of
+from parity.porting.trace.listings import Listings
 from parity.porting.trace.matches import Matches
 from parity.porting.trace.moments import moments_in
 from parity.porting.trace.periods import has_calendar, periods_given
@@ -11,8 +12,8 @@ from parity.verdicts.policy import Allowance
 
 
 class Leeway:
-    def __init__(self, matches: Matches, vocabulary: Vocabulary) -> None:
-        self._matches = matches
+    def __init__(self, matches: Matches, vocabulary: Vocabulary, listings: Listings) -> None:
+        self._matches, self._listings = matches, listings
         # The port's statements whose text has numbers, or words of the data, that nothing of R's explains.
         said = {key for result in matches.results for key in _words_of(result)}
         self._saying_more = {
@@ -34,6 +35,7 @@ class Leeway:
         texts = (python.block for r, python in pairs if python.block.item is None and not r.optional)
         if any(each.output.statement in self._saying_more for each in texts):
             yield Allowance.MORE_IN_TEXT
+        yield from self._listings.allowances(block)
 
 
 def _words_of(result: Output) -> set[float | str]:

@@ -114,7 +114,7 @@ class Lines:
     def _runs_over_counts(self, counter: Node) -> bool:
         called = self._lineage.statement(counter).called
         if not called:
-            called = {name for each in self._lineage.making(counter) for name in each.called}
+            called = frozenset(name for each in self._lineage.making(counter) for name in each.called)
         return bool(called & _COUNTING) and not called & _LISTING
 
     def _is_typed_argument(self, node: Node) -> bool:

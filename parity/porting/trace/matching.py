@@ -52,6 +52,7 @@ class Matcher:
         matches = self.matches
         for block in blocks:
             self.models.pair(block)
+            self._singles.match_in_order(block, self._first_choice(block))
         for evidence in (Evidence.MANY_DIGITS, Evidence.IN_PLACE):
             for block in blocks:
                 lesser = {each for each in block.data or () if each.optional and block.is_model}

@@ -14,6 +14,7 @@ from parity.porting.trace.data import Block, Datum, Output, rows_of
 from parity.porting.trace.headings import Headings
 from parity.porting.trace.labels import Labels, has_label, swapped
 from parity.porting.trace.leeway import Leeway
+from parity.porting.trace.listings import Listings
 from parity.porting.trace.matches import Matches, are_namesakes
 from parity.porting.trace.models import Models, may_stand_for
 from parity.porting.trace.search import agree_by_history
@@ -63,7 +64,8 @@ class Concluder:
         self._arrangement = Arrangement(matches, comparer, labels.vocabulary)
         self._text_arrangement = TextArrangement(matches, comparer, labels.vocabulary)
         self._headings = Headings(reported, matches, labels.vocabulary)
-        self._leeway = Leeway(matches, labels.vocabulary)
+        self._listings = Listings(matches, labels.vocabulary)
+        self._leeway = Leeway(matches, labels.vocabulary, self._listings)
         # All has been paired, so these no longer change.
         self._counterparts = cache(lambda result: dict.fromkeys(matches.counterparts(result)))
         self._strays_in = cache(matches.strays)
@@ -102,7 +104,7 @@ class Concluder:
             outcome.pairs += [fault.pair] if fault.pair else []
         if outcome.state in (State.AGREES, State.IN_PART):
             unchecked = (each for block in result.blocks for each in self._leeway.of(block))
-            outcome.allowances += map(str, dict.fromkeys(unchecked))
+            outcome.allowances = list(dict.fromkeys([*outcome.allowances, *map(str, unchecked)]))
         return outcome
 
     def _faults(self, result: Output) -> Iterator[Fault]:
@@ -112,6 +114,7 @@ class Concluder:
             if block not in self._matches.wholes and not block.is_model:
                 yield from self._arrangement.faults(block)
                 yield from self._text_arrangement.faults(block)
+            yield from self._listings.faults(block)
 
     def _check_labels(self, outcome: Outcome, block: Block) -> None:
         """Each number may have its equal, and the result still be another."""

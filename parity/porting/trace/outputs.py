@@ -2,7 +2,8 @@
 shown."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import groupby
 
 import pandas as pd
 
@@ -31,7 +32,8 @@ from parity.values.model import Opaque, Record, Value, Vector
 _SHOWING_IN_PYTHON = function_names("print to_string to_markdown print_summary summary summary2")
 _DESCRIBING_IN_R = function_names("kable str glimpse")
 _BUILDING_TEXT = function_names("paste paste0 sprintf format formatC glue str_glue toString")
-_TAPS_KEPT = 200
+_BY_ROW_IN_R = function_names("sprintf paste paste0")
+_TAPS_KEPT, _TAPS_PER_LINE = 100, 10
 _GROUP_MEANS = re.compile(r"^ *mean in group (.+?) +mean in group (.+?) *$", re.MULTILINE)
 
 
@@ -46,6 +48,8 @@ class Printing:
         )
         # What was made into text by a statement that printed none.
         self._unprinted: list[Event] = []
+        # How many of those there were when text was last printed.
+        self._before_last_text = 0
 
     def outputs(self) -> Iterator[Output]:
         taps: dict[int, list[Event]] = {}
@@ -63,6 +67,7 @@ class Printing:
             elif event.kind == "printed":
                 blocks = self._blocks(at, event.text, taps.pop(event.statement, []))
                 caption = self._caption(at, event.text) if any(each.item for each in blocks) else ""
+                self._before_last_text = len(self._unprinted)
                 yield Output("printed", self._name(at), at, event.statement, blocks, event.text, caption)
             elif event.kind in ("ran", "returned"):
                 ended = event
@@ -70,7 +75,7 @@ class Printing:
 
     def written(self, text: str, at: int) -> Block:
         """A file of text, which any statement may have formatted."""
-        data = _data_of(item for event in self._unprinted for item in event.items)
+        data = _handed_earlier(self._unprinted, text)
         handed = _numbers(data)
         pool = Pool(handed, []) if len(handed) <= MOST_DATA else Pool([], handed)
         return self._lines.written(text, pool, [each for each in data if isinstance(each.value, str)], at)
@@ -124,9 +129,7 @@ class Printing:
         """What the text holds beside the objects."""
         items = [item for event in taps for item in event.items]
         has_table = any(not block.is_model for block in objects)
-        handed = _data_of(
-            item for item in items if not item.kind and (not has_table or _is_single(item.value))
-        )
+        handed = _handed(taps, text, lambda item: not item.kind and (not has_table or _is_single(item.value)))
         inside = _numbers(_data_of(item for item in items if item.kind))
         if has_table:
             tokens = _showing_each(tokens, _numbers(handed))
@@ -139,12 +142,17 @@ class Printing:
                 if (each.value, each.half) not in taken or any(map(each.shows, _numbers(handed)))
             ]
         elif tokens and not _numbers(handed):
-            # The text was made earlier.
-            handed += _data_of(item for event in self._unprinted[-_TAPS_KEPT:] for item in event.items)[
-                -MOST_DATA:
-            ]
+            handed += _handed_earlier(self._made_earlier(text), text)[-MOST_DATA:]
         words = [each for each in handed if isinstance(each.value, str)]
         return self._lines.printed(text, tokens, Pool(_numbers(handed), inside), words, at, bool(objects))
+
+    def _made_earlier(self, text: str) -> list[Event]:
+        """What a text may have been made from. Among very many values, some would print alike by chance."""
+        most = _TAPS_KEPT + _TAPS_PER_LINE * text.count("\n")
+        if len(self._unprinted) <= most:
+            return self._unprinted
+        recent = self._unprinted[self._before_last_text :]
+        return recent if len(recent) <= most else recent[-_TAPS_PER_LINE:]
 
     def _objects_in_r(self, taps: list[Event], at: int) -> list[tuple[Item, str]]:
         """What was printed as an object, and by which function."""
@@ -191,6 +199,25 @@ def _objects_in_python(taps: list[Event]) -> list[tuple[Item, str]]:
 def _in_text(taps: list[Event]) -> list[Event]:
     """Those of a statement that makes text. One that only rounds has made a new value."""
     return taps if any(each.name not in (*ROUNDING, "head", "tail", "summary") for each in taps) else []
+
+
+def _handed_earlier(taps: Sequence[Event], text: str) -> list[Datum]:
+    runs = groupby(taps, lambda event: (event.statement, event.round))
+    return [datum for _, own in runs for datum in _handed(list(own), text, lambda _: True)]
+
+
+def _handed(taps: Sequence[Event], text: str, is_wanted: Callable[[Item], bool]) -> list[Datum]:
+    """In the order of the text. R's sprintf() and paste() make a line of each row of their vectors."""
+    vectors = [_data_of([item]) for event in taps for item in event.items if is_wanted(item)]
+    rows = max(map(len, vectors), default=0)
+    is_by_row = 1 < rows <= text.count("\n") + 1 and any(event.name in _BY_ROW_IN_R for event in taps)
+    columns = [at for at, each in enumerate(vectors) if is_by_row and len(each) == rows]
+    if len(columns) > 1:
+        first, end = columns[0], columns[-1] + 1
+        # A single value stands on every line.
+        full = [each * rows if len(each) == 1 else each for each in vectors[first:end]]
+        vectors[first:end] = [[each[row] for row in range(rows) for each in full if row < len(each)]]
+    return [datum for each in vectors for datum in each]
 
 
 def _data_of(items: Iterable[Item]) -> list[Datum]:

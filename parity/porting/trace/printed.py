@@ -27,6 +27,8 @@ _SEPARATOR = re.compile(r"[,;|]| {2,}|\t")
 # A value is taken for the one that was printed only if few others lie this many units around it.
 _NEIGHBOURHOOD = 20
 _MOST_SEARCHED = 500
+# Among so many, one that seems to be shown again is another's like, from a round that was not watched.
+_MANY = 100
 
 
 class Token(NamedTuple):
@@ -104,6 +106,7 @@ class Pool:
 
     def __init__(self, handed: list[float], inside: list[float]) -> None:
         self._handed, self._next = handed, 0
+        self._used: set[int] = set()
         self._inside = sorted({each for each in inside if math.isfinite(each)})
 
     def source(self, token: Token) -> Source | None:
@@ -112,8 +115,9 @@ class Pool:
         # A value that was rounded on its way stands before what it was rounded to.
         for at in (each % count for each in range(self._next, self._next + min(count, _MOST_SEARCHED))):
             for scale in (1, 100) if token.is_percent else (1,):
-                if token.shows(self._handed[at] * scale):
+                if at not in self._used and token.shows(self._handed[at] * scale):
                     self._next = at + 1
+                    self._used.update([at] if count >= _MANY else [])
                     return Source(self._handed[at] * scale, is_handed=True)
         showing, around = (
             self._within(token.value, token.half * units) for units in (1 + 1e-9, _NEIGHBOURHOOD)

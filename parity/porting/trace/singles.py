@@ -2,7 +2,7 @@
 
 import heapq
 from collections import Counter
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
 from enum import Enum
 
@@ -11,7 +11,7 @@ from parity.porting.trace.data import Block, Datum, rows_of
 from parity.porting.trace.labels import Labels, has_label
 from parity.porting.trace.matches import Matches, are_namesakes
 from parity.porting.trace.models import Models
-from parity.porting.trace.search import Numbers, agree
+from parity.porting.trace.search import Numbers, agree, agree_by_history
 from parity.porting.trace.words import key_of, likeness, meaning
 from parity.verdicts.policy import Allowance
 
@@ -80,6 +80,25 @@ class Singles:
             elif candidates and datum.is_rich:
                 self._matches.mislabelled[datum] = candidates[0]
 
+    def match_in_order(self, block: Block, is_wanted: Callable[[Block], bool]) -> None:
+        """Of hundreds of numbers in a text, many print alike, and only their order tells them apart."""
+        own = _numbers_in_text([block])
+        by_statement: dict[object, list[Block]] = {}
+        for other in filter(is_wanted, self._matches.blocks) if len(own) > _LONGEST_TAKEN_APART else ():
+            by_statement.setdefault((other.output.statement, other.output.name), []).append(other)
+        for theirs in map(_numbers_in_text, by_statement.values()):
+            pairs = list(zip(own, theirs, strict=True)) if len(own) == len(theirs) else []
+            if pairs and all(self._is_its(r, python) for r, python in pairs):
+                for r, python in pairs:
+                    self._take(r, python)
+                return
+
+    def _is_its(self, r: Datum, python: Datum) -> bool:
+        is_free = python not in self._taken and self._is_in_its_file(r, python)
+        return (
+            is_free and agree_by_history(r, python, self._comparer) and not self._labels.conflict(r, python)
+        )
+
     def _likeliest(self, datum: Datum, is_wanted: Callable[[Block], bool]) -> list[Datum]:
         """A count may have thousands of equals."""
         equal = [each for each in self._numbers.equal_to(datum) if is_wanted(each.block)]
@@ -123,7 +142,7 @@ class Singles:
 
     def _is_evidence(self, r: Datum, python: Datum, evidence: Evidence) -> bool:
         result, output = r.block.output, python.block.output
-        if result.kind == "written" and not self._may_be_its_file(r.block, python.block):
+        if not self._is_in_its_file(r, python):
             return False
         is_held = output.kind == "final" or not python.is_shown
         is_used = python in self._taken or (python in self._labelling and result.kind != "final")
@@ -151,9 +170,14 @@ class Singles:
             return True
         return result.kind != "printed" or self._is_in_place(r, python)
 
-    def _may_be_its_file(self, r: Block, python: Block) -> bool:
+    def _is_in_its_file(self, r: Datum, python: Datum) -> bool:
+        """If R wrote it to one."""
+        if r.block.output.kind != "written":
+            return True
         files = [each for each in self._matches.reported if each.kind == "written"]
-        return python.output in ([each for each in files if are_namesakes(r.output, each)] or files)
+        return python.block.output in (
+            [each for each in files if are_namesakes(r.block.output, each)] or files
+        )
 
     def _may_be_held(self, r: Datum, python: Datum) -> bool:
         rows = rows_of(python.block.value)
@@ -247,6 +271,10 @@ class Singles:
         ):
             found.append(Allowance.FEWER_LABELS)
         return found
+
+
+def _numbers_in_text(blocks: Iterable[Block]) -> list[Datum]:
+    return [datum for block in blocks for datum in block.data or () if datum.line]
 
 
 def _is_aside(datum: Datum) -> bool:

@@ -6,8 +6,9 @@ from itertools import pairwise
 
 from parity.porting.trace.arrangement import Fault
 from parity.porting.trace.comparing import Comparer
-from parity.porting.trace.data import Block, Datum, lines_of
+from parity.porting.trace.data import Block, Datum, Output, lines_of
 from parity.porting.trace.labels import order_of
+from parity.porting.trace.listings import is_long
 from parity.porting.trace.matches import Matches
 from parity.porting.trace.moments import moments_in
 from parity.porting.trace.search import agree_by_history
@@ -70,29 +71,35 @@ class TextArrangement:
 
     def _other_word(self, block: Block) -> Iterator[Fault]:
         """The port has R's word somewhere, but in this place and under this caption it prints another."""
-        if block.item is not None:
-            return
-        is_printed = block.output.kind == "printed"
-        outputs = (
-            self._matches.in_place(block.output) if is_printed else self._matches.counterparts(block.output)
-        )
-        for r, python in (
-            pair for pair in self._matches.pairs(block) if pair[0].text and not pair[0].optional
-        ):
-            least = max(likeness(r.words, python.words), _LIKE_CAPTION)
+        pairs = self._matches.pairs(block) if block.item is None else []
+        # A long list has the same word under the same caption many times.
+        captioned = {
+            (r.value, r.words, least): r
+            for r, python in reversed(pairs)
+            if r.text
+            and not r.optional
+            and (least := max(likeness(r.words, python.words), _LIKE_CAPTION)) < 1
+        }
+        free = self._free_words(block.output) if captioned else []
+        for (_, _, least), r in reversed(captioned.items()):
             kind = self._vocabulary.groups.get(str(r.value), ())
-            for output in outputs if least < 1 else ():
-                for other in (each for each in output.data if each.text and each.block.item is None):
-                    is_of_kind = other.value in kind or bool(moments_in(r.text) and moments_in(other.text))
-                    is_free = other not in self._matches.explained and not agree_by_history(
-                        r, other, self._comparer
-                    )
-                    if is_of_kind and is_free and likeness(r.words, other.words) > least:
-                        yield Fault(other.block, pair=(r, other))
+            for other in (each for each in free if likeness(r.words, each.words) > least):
+                is_of_kind = other.value in kind or bool(moments_in(r.text) and moments_in(other.text))
+                if is_of_kind and not agree_by_history(r, other, self._comparer):
+                    yield Fault(other.block, pair=(r, other))
+
+    def _free_words(self, result: Output) -> list[Datum]:
+        """The port's in the place of a result, which nothing of R's explains. Each is given once."""
+        matches, found = self._matches, dict[object, Datum]()
+        for output in matches.in_place(result) if result.kind == "printed" else matches.counterparts(result):
+            for each in output.data:
+                if each.text and each.block.item is None and each not in matches.explained:
+                    found.setdefault((each.value, each.words), each)
+        return list(found.values())
 
     def _further_words(self, block: Block) -> Iterator[Fault]:
         """R lists some names, and the port's list has more of the same kind."""
-        if not (block.item is None or isinstance(block.value, Vector)):
+        if is_long(block) or not (block.item is None or isinstance(block.value, Vector)):
             return
         lines = block.output.text.split("\n") if block.output.kind == "written" else ()
         said = {each.value for each in block.data or ()}.union(*map(keys_in, lines))
@@ -109,7 +116,8 @@ class TextArrangement:
                     is_beside = each.value not in said or (
                         is_beside and each.value not in self._vocabulary.columns
                     )
-                if is_beside and each.value in kind and each not in self._matches.explained:
+                is_further = not each.is_label or other.item is not None
+                if is_beside and is_further and each.value in kind and each not in self._matches.explained:
                     yield Fault(other, f"The port's list has more than R's, such as {each.text}.")
 
     def _further_lines(self, block: Block) -> Iterator[Fault]:

@@ -58,6 +58,8 @@ class TextValues:
                 elif has_numbers and self._is_r:
                     # The port need not repeat a label as often.
                     continue
+                else:
+                    word.is_label = has_numbers
                 word.words = word.words or (heading if not has_numbers else frozenset())
                 found.append(word)
         if self._is_r:

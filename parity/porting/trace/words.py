@@ -9,7 +9,7 @@ from parity.values.labels import level_text, name_key, term_text
 Words = frozenset[str]
 
 _WORD = re.compile(r"[A-Z]?[a-z]+\d*|[A-Z]+\d*(?![a-z])|[^\W\d_]+\d*|\d+(?:\.\d+)?")
-_LONGEST_LABEL = 4
+LONGEST_LABEL = 4
 _FILLERS = {"the", "of", "in", "is", "for", "to", "by", "and", "with", "at", "on", "value", "values", "test"}
 _SAME = {
     "mean": "avg average means",
@@ -96,7 +96,7 @@ def keys_in(text: str) -> Words:
     found = {key_of(text.strip())}
     splits = text.replace(",", ", ").split(), text.split(), _WORD.findall(term_text(text))
     for words in {tuple(word.strip(",:;=") for word in split[:60]) for split in splits}:
-        for length in range(1, _LONGEST_LABEL + 1):
+        for length in range(1, LONGEST_LABEL + 1):
             found.update(key_of(" ".join(words[at : at + length])) for at in range(len(words) - length + 1))
     return frozenset(found - {""})
 

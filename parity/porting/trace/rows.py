@@ -1,0 +1,76 @@
+"""Lines of text and rows of tables in one form: the words of R's data that each holds, and its wording."""
+
+import re
+from collections.abc import Container, Iterator
+from typing import NamedTuple
+
+from parity.porting.trace.data import Block, Datum
+from parity.porting.trace.words import LONGEST_LABEL
+
+_PIECE = re.compile(r"[^\W_]+")
+_WORD = re.compile(r"(?<![\w.])[^\W\d_]\w*")
+_NUMBER = "#"
+_LABEL = "@"
+
+
+class Row(NamedTuple):
+    block: Block
+    # The keys of the data's words, in order.
+    keys: tuple[str, ...]
+    # The rest, with a mark for each of those words and for each run of digits. Rows of one list share it.
+    wording: tuple[str, ...] = ()
+    text: str = ""
+
+    @property
+    def has_numbers(self) -> bool:
+        return _NUMBER in self.wording
+
+    @property
+    def other_words(self) -> set[str]:
+        return set(self.wording) - {_NUMBER, _LABEL}
+
+
+def is_text(block: Block) -> bool:
+    return block.item is None or block.halves is not None
+
+
+def words_in(text: str) -> list[str]:
+    return _WORD.findall(text.casefold())
+
+
+def rows_in(block: Block, known: Container[str]) -> list[Row]:
+    """`known` are the keys of the data's words."""
+    if is_text(block):
+        has_object = not all(map(is_text, block.output.blocks))
+        lines = () if has_object else block.output.text.split("\n")
+        return [row_of(block, line, known) for line in lines if line.strip()]
+    cells: dict[object, list[Datum]] = {}
+    for datum in () if block.is_model else block.data or ():
+        cells.setdefault(datum.row, []).append(datum)
+    return [Row(block, tuple(dict.fromkeys(_keys(each, known)))) for each in cells.values()]
+
+
+def row_of(block: Block, line: str, known: Container[str]) -> Row:
+    pieces = _PIECE.findall(line.casefold())
+    keys: list[str] = []
+    wording: list[str] = []
+    at = 0
+    while at < len(pieces):
+        # The longest, as West Virginia is not Virginia.
+        ends = range(min(at + LONGEST_LABEL, len(pieces)), at, -1)
+        end = next((each for each in ends if "".join(pieces[at:each]) in known), at)
+        if end > at and not (key := "".join(pieces[at:end])).isdecimal():
+            keys.append(key)
+            wording.append(_LABEL)
+            at = end
+            continue
+        piece, at = _NUMBER if pieces[at][0].isdecimal() else pieces[at], at + 1
+        if piece != _NUMBER or wording[-1:] != [_NUMBER]:
+            wording.append(piece)
+    return Row(block, tuple(keys), tuple(wording), line)
+
+
+def _keys(cells: list[Datum], known: Container[str]) -> Iterator[str]:
+    for cell in cells:
+        labels = (label.key for label in cell.labels if not label.is_title)
+        yield from (key for key in (*labels, cell.value) if isinstance(key, str) and key in known)
