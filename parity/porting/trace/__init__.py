@@ -3,7 +3,8 @@
 `account.judge` takes these steps:
 
 1. `sides` gathers what each side printed, wrote and ended with, from `outputs`, `objects` and `lines`;
-   of text, `printed` reads the numbers and `text_values` the words and dates.
+   of text, `printed` reads the numbers and `text_values` the words and dates. `picks` says which of a loop's
+   counters are results.
 2. `matching` pairs results by value: `wholes`, then `models`, then `singles`, with `labels`.
 3. `outcomes` gives each result its state, with `arrangement`, `text_arrangement`, `listings`, `headings` and
    `wordings`, and `leeway` says what that left unchecked. `namesakes` compares variables of one name. The

@@ -105,11 +105,13 @@ class Listings:
     def _further_numbers(self, listing: _Listing) -> Iterator[_Finding]:
         """The port has all of R's lines, and one more of the same kind."""
         matches = self._matches
-        numbers = [each for block in listing.r for each in block.data or () if each.line]
-        if any(each not in matches.data and not each.optional for each in numbers):
+        numbers = [
+            each for block in listing.r for each in block.data or () if each.line and not each.optional
+        ]
+        if any(each not in matches.data for each in numbers):
             return
         # The line of R's that each of the port's gives.
-        given = {matches.data[each].row: each.row for each in numbers if each in matches.data}
+        given = {matches.data[each].row: each.row for each in numbers}
         lines = [line for block in listing.python if block.output.kind != "final" for line in lines_of(block)]
         further = [line for line in lines if self._is_unexplained(line)] if len(given) > 1 else []
         rows: dict[object, set[object]] = {}
@@ -123,7 +125,7 @@ class Listings:
 
     def _is_unexplained(self, line: Sequence[Datum]) -> bool:
         block = line[0].block
-        if block.is_model or all(each.optional or each.is_missing for each in line):
+        if block.is_model or all(each.is_missing for each in line):
             return False
         return self._matches.explained.isdisjoint(line) and not line[0].context & MARGINS
 
@@ -131,7 +133,8 @@ class Listings:
         first = line[0]
         if not first.line:
             return first.block
-        return _source(first.block.output), len(line), row_of(first.block, first.line, self._axes).wording
+        wording = row_of(first.block, first.line, self._axes).wording
+        return _source(first.block.output), len(line), wording
 
     def _by_names(self, listing: _Listing, r: list[Row], python: list[Row]) -> Iterator[_Finding]:
         """Rows that have a name, which no other has."""
@@ -140,9 +143,7 @@ class Listings:
         for name, row in own.items():
             if name in theirs:
                 partners.setdefault(row, (name, theirs[name]))
-        if len(partners) < _FEWEST_LINES:
-            return
-        for row, (name, other) in partners.items():
+        for row, (name, other) in partners.items() if len(partners) >= _FEWEST_LINES else ():
             yield from self._other_label(row, other, name)
         if listing.is_long and 2 * len(partners) > len(r):
             yield from _left_out(r, partners, theirs, listing.python[0])
@@ -150,9 +151,12 @@ class Listings:
         kinds = Counter(_kind_of(other) for _, other in partners.values())
         paired = {other for _, other in partners.values()}
         for name, other in () if listing.is_shared else theirs.items():
-            is_alike = kinds[_kind_of(other)] >= (_FEWEST_LINES if other.text else _FEWEST_OF_A_TABLE)
+            is_alike = kinds[_kind_of(other)] >= (1 if other.text else _FEWEST_OF_A_TABLE)
             is_reported = other.block.output.kind != "final"
-            if is_alike and is_reported and name not in said and other not in paired:
+            is_new = (
+                name not in said and other not in paired and self._matches.explained.isdisjoint(other.numbers)
+            )
+            if is_alike and is_reported and is_new:
                 yield _further(other.block, other.text.strip() or name)
 
     def _by_order(self, listing: _Listing, r: list[Row], python: list[Row]) -> Iterator[Fault]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Container, Iterator
 from typing import NamedTuple
 
-from parity.porting.trace.data import Block, Datum
+from parity.porting.trace.data import Block, Datum, lines_of
 from parity.porting.trace.words import LONGEST_LABEL
 
 _PIECE = re.compile(r"[^\W_]+")
@@ -20,6 +20,8 @@ class Row(NamedTuple):
     # The rest, with a mark for each of those words and for each run of digits. Rows of one list share it.
     wording: tuple[str, ...] = ()
     text: str = ""
+    # Unless there are too many to take apart.
+    numbers: tuple[Datum, ...] = ()
 
     @property
     def has_numbers(self) -> bool:
@@ -43,14 +45,22 @@ def rows_in(block: Block, known: Container[str]) -> list[Row]:
     if is_text(block):
         has_object = not all(map(is_text, block.output.blocks))
         lines = () if has_object else block.output.text.split("\n")
-        return [row_of(block, line, known) for line in lines if line.strip()]
+        numbers = {each[0].line: tuple(each) for each in lines_of(block)}
+        return [row_of(block, line, known, numbers.get(line, ())) for line in lines if line.strip()]
     cells: dict[object, list[Datum]] = {}
     for datum in () if block.is_model else block.data or ():
         cells.setdefault(datum.row, []).append(datum)
-    return [Row(block, tuple(dict.fromkeys(_keys(each, known)))) for each in cells.values()]
+    return [
+        Row(
+            block,
+            tuple(dict.fromkeys(_keys(each, known))),
+            numbers=tuple(one for one in each if not one.text),
+        )
+        for each in cells.values()
+    ]
 
 
-def row_of(block: Block, line: str, known: Container[str]) -> Row:
+def row_of(block: Block, line: str, known: Container[str], numbers: tuple[Datum, ...] = ()) -> Row:
     pieces = _PIECE.findall(line.casefold())
     keys: list[str] = []
     wording: list[str] = []
@@ -67,7 +77,7 @@ def row_of(block: Block, line: str, known: Container[str]) -> Row:
         piece, at = _NUMBER if pieces[at][0].isdecimal() else pieces[at], at + 1
         if piece != _NUMBER or wording[-1:] != [_NUMBER]:
             wording.append(piece)
-    return Row(block, tuple(keys), tuple(wording), line)
+    return Row(block, tuple(keys), tuple(wording), line, numbers)
 
 
 def _keys(cells: list[Datum], known: Container[str]) -> Iterator[str]:

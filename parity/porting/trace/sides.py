@@ -13,6 +13,7 @@ from parity.errors import InputError
 from parity.porting.trace.data import Block, Output
 from parity.porting.trace.lineage import Lineage, Node, is_constant, reads_file
 from parity.porting.trace.outputs import Printing
+from parity.porting.trace.picks import Picks
 from parity.porting.trace.vocabulary import Vocabulary
 from parity.values.convert import as_value
 from parity.values.model import Opaque
@@ -27,6 +28,8 @@ class Side:
         self.recording, self.lineage = recording, Lineage(recording)
         self._printing = Printing(self.lineage, vocabulary)
         printed = list(self._printing.outputs())
+        for counter in Picks(self.lineage, printed).find() if recording.language == "R" else ():
+            counter.optional = False
         written = [self._written(each) for each in recording.written if not _is_picture(each.name)]
         self.reported = sorted([*printed, *written], key=lambda output: output.event)
         unfinished = self._unfinished() if recording.error else set()
