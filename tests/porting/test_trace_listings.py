@@ -91,3 +91,14 @@ def test_other_words_in_a_very_long_text_are_stated(line, is_stated, tmp_path):
     found = Trace(judge(r, recorded("Python", port, tmp_path / "port"), Options()))
     assert found, found
     assert (Allowance.LONG_TEXT in found.to_json()["allowances"]) == is_stated
+
+
+def test_an_excerpt_with_more_rows_than_rs_lines_is_stated(tmp_path):
+    shown = LAYOUTS["text"][0].format(LINES["label and number"][0])
+    r = recorded("R", SCRIPT.format(rows=12, shown=shown), tmp_path / "r")
+    for rows in (12, 13):
+        shown = f"import pandas as pd\nprint(pd.DataFrame({{'band': bands, 'level': levels}}).head({rows}))"
+        port = PORT.format(rows=12, mistake="", line="site", shown=shown)
+        found = Trace(judge(r, recorded("Python", port, tmp_path / str(rows)), Options()))
+        assert found, found
+        assert (Allowance.EXCERPT in found.to_json()["allowances"]) == (rows == 13)

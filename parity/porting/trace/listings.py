@@ -5,9 +5,10 @@ rows' labels swapped.
 """
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from textwrap import shorten
+from typing import NamedTuple
 
 from parity.porting.trace.arrangement import Fault
 from parity.porting.trace.data import MOST_DATA, Block, Datum, Output, lines_of
@@ -23,8 +24,13 @@ _FEWEST_OF_A_TABLE = 3
 _FEWEST_IN_A_SEQUENCE = 4
 # Text with more words of its own than this is prose.
 _LONGEST_CAPTION = 6
+_LONGEST_QUOTE = 80
 
-_Finding = Fault | Allowance
+
+class _Finding(NamedTuple):
+    what: Fault | Allowance
+    # Without one of R's, it is told of at a loop's last round.
+    row: Row | None = None
 
 
 @dataclass(frozen=True)
@@ -48,7 +54,7 @@ def is_long(block: Block) -> bool:
 
 class Listings:
     def __init__(self, matches: Matches, vocabulary: Vocabulary) -> None:
-        self._matches, self._axes = matches, vocabulary.axes
+        self._matches, self._axes = matches, vocabulary.alternatives
         self._texts: dict[object, list[Block]] = {}
         # The statements and files of R's that each of the port's blocks gives something of.
         self._owners: dict[Block, set[object]] = {}
@@ -60,31 +66,29 @@ class Listings:
         self._by_source: dict[object, list[Block]] = {}
         for block in matches.blocks:
             self._by_source.setdefault(_source(block.output), []).append(block)
-        self._findings = cache(lambda block: list(self._compared(block)))
+        self._found: dict[Block, list[Fault | Allowance]] = {}
+        for own in self._texts.values():
+            for finding in self._compared(self._listing(own)):
+                self._found.setdefault(finding.row.block if finding.row else own[-1], []).append(finding.what)
 
     def faults(self, block: Block) -> Iterator[Fault]:
-        return (each for each in self._findings(block) if isinstance(each, Fault))
+        return (each for each in self._found.get(block, ()) if isinstance(each, Fault))
 
     def allowances(self, block: Block) -> Iterator[Allowance]:
-        return (each for each in self._findings(block) if isinstance(each, Allowance))
+        return (each for each in self._found.get(block, ()) if isinstance(each, Allowance))
 
-    def _compared(self, block: Block) -> Iterator[_Finding]:
-        """What is found in a loop's lines is told of at its last round."""
-        if not (listing := self._listing(block)):
-            return
+    def _compared(self, listing: _Listing) -> Iterator[_Finding]:
         yield from self._further_numbers(listing)
         if (self._axes or listing.is_long) and not _has_same_words(listing):
             r, python = (self._rows(side) for side in (listing.r, listing.python))
-            yield from self._by_names(listing, r, python)
+            for rows in _apart(python):
+                yield from self._by_names(listing, r, rows)
+            yield from self._by_numbers(r, python)
             yield from self._by_order(listing, r, python)
             if listing.is_long:
-                yield Allowance.LONG_TEXT
+                yield _Finding(Allowance.LONG_TEXT)
 
-    def _listing(self, block: Block) -> _Listing | None:
-        source = _source(block.output)
-        own = self._texts.get(source, [])
-        if not own or block is not own[-1]:
-            return None
+    def _listing(self, own: list[Block]) -> _Listing:
         given = dict.fromkeys(other for each in own for other in self._counterparts(each))
         python = [
             other
@@ -121,7 +125,7 @@ class Listings:
             first = line[0]
             fewest = _FEWEST_LINES if first.line else _FEWEST_OF_A_TABLE
             if len(rows.get(self._kind(line), ())) >= fewest:
-                yield _further(first.block, first.line.strip() or first.name)
+                yield _further(first.block, first.line or first.name)
 
     def _is_unexplained(self, line: Sequence[Datum]) -> bool:
         block = line[0].block
@@ -137,29 +141,44 @@ class Listings:
         return _source(first.block.output), len(line), wording
 
     def _by_names(self, listing: _Listing, r: list[Row], python: list[Row]) -> Iterator[_Finding]:
-        """Rows that have a name, which no other has."""
+        """Rows that have a name, which no other has. The port's are of its text, or of one table."""
         own, theirs = (_named(rows, listing.is_long) for rows in (r, python))
-        partners: dict[Row, tuple[str, Row]] = {}
-        for name, row in own.items():
-            if name in theirs:
-                partners.setdefault(row, (name, theirs[name]))
-        for row, (name, other) in partners.items() if len(partners) >= _FEWEST_LINES else ():
-            yield from self._other_label(row, other, name)
+        partners: dict[Row, str] = {}
+        for name in (each for each in own if each in theirs):
+            partners.setdefault(own[name], name)
+        for row, name in partners.items() if len(partners) >= _FEWEST_LINES else ():
+            yield from self._other_label(row, theirs[name], name)
         if listing.is_long and 2 * len(partners) > len(r):
-            yield from _left_out(r, partners, theirs, listing.python[0])
-        said = {*(key for row in r for key in row.keys), *(words_in(_text(listing.r)) if own else ())}
-        kinds = Counter(_kind_of(other) for _, other in partners.values())
-        paired = {other for _, other in partners.values()}
-        for name, other in () if listing.is_shared else theirs.items():
-            is_alike = kinds[_kind_of(other)] >= (1 if other.text else _FEWEST_OF_A_TABLE)
-            is_reported = other.block.output.kind != "final"
-            is_new = (
-                name not in said and other not in paired and self._matches.explained.isdisjoint(other.numbers)
-            )
-            if is_alike and is_reported and is_new:
-                yield _further(other.block, other.text.strip() or name)
+            yield from _left_out(r, partners, python[0].block)
+        if not listing.is_shared and python[0].block.output.kind != "final":
+            said = {*(key for row in r for key in row.keys), *words_in(_text(listing.r))}
+            yield from self._further_names(theirs, {theirs[name] for name in own if name in theirs}, said)
 
-    def _by_order(self, listing: _Listing, r: list[Row], python: list[Row]) -> Iterator[Fault]:
+    def _further_names(self, named: dict[str, Row], paired: set[Row], said: set[str]) -> Iterator[_Finding]:
+        kinds = Counter(map(_kind_of, paired))
+        for name, row in named.items():
+            is_alike = kinds[_kind_of(row)] >= (1 if row.text else _FEWEST_OF_A_TABLE)
+            is_new = name not in said and row not in paired
+            if is_alike and is_new and self._matches.explained.isdisjoint(row.numbers):
+                yield _further(row.block, row.text or name)
+
+    def _by_numbers(self, r: list[Row], python: list[Row]) -> Iterator[_Finding]:
+        """Rows whose numbers no other has, and which the port gives in one row."""
+        row_with = {datum: row for row in python for datum in row.numbers}
+        counts = Counter(map(_values, r))
+        partners = []
+        for row in (each for each in r if counts[_values(each)] == 1):
+            given = {
+                row_with.get(self._matches.data[each]) for each in row.numbers if each in self._matches.data
+            }
+            if len(given) == 1 and (other := given.pop()):
+                partners.append((row, other))
+        uses = Counter(other for _, other in partners)
+        for row, other in partners if len(partners) >= _FEWEST_LINES else ():
+            if uses[other] == 1:
+                yield from self._other_label(row, other, "")
+
+    def _by_order(self, listing: _Listing, r: list[Row], python: list[Row]) -> Iterator[_Finding]:
         """Rows that have no name, so that only their order says whose they are."""
         if any(block.halves is not None for block in listing.r):
             # Their numbers agree in this order.
@@ -167,14 +186,18 @@ class Listings:
             for pair in zip(own, theirs, strict=True) if len(own) == len(theirs) else ():
                 yield from self._other_label(*pair, "")
         elif self._is_sequence(listing, r) and not listing.is_shared and python:
-            words = [key for row in r for key in row.keys]
-            axis = self._axes[words[0]]
+            words = [(key, row) for row in r for key in row.keys]
+            axis = self._axes[words[0][0]]
             given = [(key, row.block) for row in python for key in row.keys if key in axis]
-            for at, (word, (other, block)) in enumerate(zip(words, given, strict=False), 1):
+            for at, ((word, row), (other, block)) in enumerate(zip(words, given, strict=False), 1):
                 if word != other:
-                    yield Fault(block, f"At position {at} of its list, R has {word} and the port {other}.")
+                    remark = f"At position {at:,} of its list, R has {word} and the port {other}."
+                    yield _Finding(Fault(block, remark), row)
+                    return
             if given and len(given) != len(words):
-                yield Fault(given[0][1], f"R lists {len(words):,} values, and the port {len(given):,}.")
+                yield _Finding(
+                    Fault(given[0][1], f"R lists {len(words):,} values, and the port {len(given):,}.")
+                )
 
     def _is_sequence(self, listing: _Listing, rows: list[Row]) -> bool:
         """Values of one column and little else, as of predicted classes. With repeats, it is no set."""
@@ -185,20 +208,30 @@ class Listings:
         captions = {word for row in rows for word in row.other_words}
         return not has_numbers and len(captions) <= _LONGEST_CAPTION and self._axes[words[0]] >= set(words)
 
-    def _other_label(self, r: Row, python: Row, name: str) -> Iterator[Fault]:
+    def _other_label(self, r: Row, python: Row, name: str) -> Iterator[_Finding]:
         """Each has a word that the other lacks, and the two are values of one column."""
         for own in (key for key in r.keys if key not in python.keys):
             axis = self._axes[own]
             for other in (key for key in python.keys if key in axis and key not in r.keys):
                 if name not in axis:
-                    remark = (
-                        f"In the row for which R has {r.text.strip()!r}, the port has {other}, not {own}."
-                    )
-                    yield Fault(python.block, remark)
+                    remark = f"In the row for which R has {_quoted(r.text)}, the port has {other}, not {own}."
+                    yield _Finding(Fault(python.block, remark), r)
 
 
 def _source(output: Output) -> object:
     return output.statement if output.kind == "printed" else (output.kind, output.name)
+
+
+def _apart(rows: Iterable[Row]) -> list[list[Row]]:
+    """The lines of text together, and the rows of each table."""
+    found: dict[Block | None, list[Row]] = {}
+    for row in rows:
+        found.setdefault(None if row.text else row.block, []).append(row)
+    return list(found.values())
+
+
+def _quoted(text: str) -> str:
+    return f"'{shorten(text, _LONGEST_QUOTE, placeholder=' …')}'"
 
 
 def _text(blocks: Iterable[Block]) -> str:
@@ -221,15 +254,17 @@ def _kind_of(row: Row) -> object:
     return (_source(row.block.output), row.wording) if row.text else row.block
 
 
-def _left_out(
-    r: Sequence[Row], partners: dict[Row, tuple[str, Row]], theirs: dict[str, Row], python: Block
-) -> Iterator[Fault]:
+def _values(row: Row) -> tuple[float, ...]:
+    return tuple(each.number if each.shown is None else each.shown for each in row.numbers)
+
+
+def _left_out(r: Sequence[Row], partners: Collection[Row], python: Block) -> Iterator[_Finding]:
     wordings = Counter(row.wording for row in partners)
     for row in (each for each in r if each not in partners and wordings[each.wording] >= _FEWEST_LINES):
-        yield Fault(python, f"The port has no row for R's {row.text.strip()!r}.")
+        yield _Finding(Fault(python, f"The port has no row for R's {_quoted(row.text)}."), row)
 
 
 def _further(block: Block, example: str) -> _Finding:
     if block.excerpt:
-        return Allowance.EXCERPT
-    return Fault(block, f"The port lists more rows than R, such as {example!r}.")
+        return _Finding(Allowance.EXCERPT)
+    return _Finding(Fault(block, f"The port lists more rows than R, such as {_quoted(example)}."))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Container, Iterator
+from itertools import accumulate
 from typing import NamedTuple
 
 from parity.porting.trace.data import Block, Datum, lines_of
@@ -9,6 +10,7 @@ from parity.porting.trace.words import LONGEST_LABEL
 
 _PIECE = re.compile(r"[^\W_]+")
 _WORD = re.compile(r"(?<![\w.])[^\W\d_]\w*")
+_DIGITS = re.compile(r"\d+(\.\d+)?")
 _NUMBER = "#"
 _LABEL = "@"
 
@@ -67,17 +69,21 @@ def row_of(block: Block, line: str, known: Container[str], numbers: tuple[Datum,
     at = 0
     while at < len(pieces):
         # The longest, as West Virginia is not Virginia.
-        ends = range(min(at + LONGEST_LABEL, len(pieces)), at, -1)
-        end = next((each for each in ends if "".join(pieces[at:each]) in known), at)
-        if end > at and not (key := "".join(pieces[at:end])).isdecimal():
-            keys.append(key)
+        runs = reversed(list(enumerate(accumulate(pieces[at : at + LONGEST_LABEL], _joined), 1)))
+        if found := next((run for run in runs if run[1] in known and not _DIGITS.fullmatch(run[1])), None):
+            keys.append(found[1])
             wording.append(_LABEL)
-            at = end
+            at += found[0]
             continue
         piece, at = _NUMBER if pieces[at][0].isdecimal() else pieces[at], at + 1
         if piece != _NUMBER or wording[-1:] != [_NUMBER]:
             wording.append(piece)
     return Row(block, tuple(keys), tuple(wording), line, numbers)
+
+
+def _joined(key: str, piece: str) -> str:
+    """As in `key_of`, what parts two digits counts."""
+    return f"{key}.{piece}" if key[-1].isdecimal() and piece[0].isdecimal() else key + piece
 
 
 def _keys(cells: list[Datum], known: Container[str]) -> Iterator[str]:

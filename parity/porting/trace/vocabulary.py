@@ -4,11 +4,14 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import pandas as pd
 
+from parity.capture.facts import Statement
 from parity.capture.recording import Item, Recording
 from parity.porting.trace.data import MOST_DATA, cells_of
 from parity.porting.trace.moments import CALENDAR, respell
 from parity.porting.trace.words import Words, key_of
 from parity.values.model import Table, Vector
+
+_CHOOSING = {"ifelse", "if_else", "case_when", "switch", "if"}
 
 
 class Vocabulary:
@@ -43,6 +46,11 @@ class Vocabulary:
         self.groups |= self.axes
         for periods in CALENDAR:
             _add_group(self.groups, frozenset(periods) | {name[:3] for name in periods})
+        # As `axes`, with the words that the script has typed as a vector or chooses among.
+        self.alternatives: dict[str, Words] = {}
+        for texts in (each for statement in recording.statements for each in _typed_together(statement)):
+            _add_group(self.alternatives, frozenset(key for key in map(key_of, texts) if len(key) > 1))
+        self.alternatives |= self.axes
         # The words that are values in R's text, with all others of their groups; and their spellings.
         self.reported: dict[str, str] = {}
 
@@ -60,6 +68,26 @@ class Vocabulary:
 
     def __contains__(self, key: object) -> bool:
         return key in self.groups or key in self.columns
+
+
+def chosen_among(statement: Statement) -> list[str]:
+    if statement.role == "conditional":
+        return list(statement.texts)
+    choosing = (call for call in statement.calls if call.name in _CHOOSING)
+    code = " ".join(argument.code for call in choosing for argument in call.arguments)
+    return [text for text in statement.texts if code and text.strip() in code]
+
+
+def _typed_together(statement: Statement) -> Iterator[list[str]]:
+    # The statements inside a loop have their own texts.
+    if statement.role == "loop":
+        return
+    if statement.role != "conditional" and len(choices := chosen_among(statement)) > 1:
+        yield choices
+    for call in (each for each in statement.calls if each.name == "c"):
+        texts = [each.literal for each in call.arguments if isinstance(each.literal, str)]
+        if len(texts) == len(call.arguments) > 1:
+            yield texts
 
 
 def _names_in(items: Sequence[Item]) -> Iterator[list[str]]:

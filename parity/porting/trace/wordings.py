@@ -7,7 +7,6 @@ does not print them when R does, has decided otherwise.
 import re
 from collections.abc import Iterator, Sequence
 
-from parity.capture.facts import Statement
 from parity.porting.trace.data import Output
 from parity.porting.trace.lineage import Node
 from parity.porting.trace.matches import are_namesakes
@@ -15,9 +14,9 @@ from parity.porting.trace.options import Options
 from parity.porting.trace.outcomes import Outcome, State
 from parity.porting.trace.selecting import is_selected
 from parity.porting.trace.sides import Side
+from parity.porting.trace.vocabulary import chosen_among
 from parity.porting.trace.words import key_of, likeness, meaning
 
-_CHOOSING = {"ifelse", "if_else", "case_when", "switch", "if"}
 _WRITING = {"cat", "writeLines", "write", "sprintf", "paste", "paste0"}
 _SHORTEST = 2
 _STARS = ("*", "**", "***")
@@ -95,7 +94,7 @@ def _other_words(r: Side, chosen: list[Output], theirs: list[Output]) -> Iterato
     """The port fills a word into its sentence, which R has only in the sentence that it passed over."""
     said = meaning(r.recording.output) if chosen else frozenset()
     words = {each.value: each for output in theirs for each in output.data if each.block.item is None}
-    texts = {text for each in r.recording.statements for text in _chosen_among(each)}
+    texts = {text for each in r.recording.statements for text in chosen_among(each)}
     for sentence in map(meaning, sorted(texts)):
         for word in (words[each] for each in sorted(sentence - said) if each in words):
             alike = (each for each in chosen if likeness(sentence, meaning(each.text)) >= _LIKE_SENTENCE)
@@ -112,16 +111,8 @@ def _choices(r: Side, output: Output) -> set[str]:
     if output.kind == "written":
         # Any statement may have written to the file.
         statements = [each for each in r.recording.statements if each.called & _WRITING]
-    keys = {key_of(text) for each in statements for text in _chosen_among(each) if "%" not in text}
+    keys = {key_of(text) for each in statements for text in chosen_among(each) if "%" not in text}
     return {key for key in keys if (len(key) >= _SHORTEST and key.isalnum()) or key in _STARS}
-
-
-def _chosen_among(statement: Statement) -> list[str]:
-    if statement.role == "conditional":
-        return list(statement.texts)
-    choosing = (call for call in statement.calls if call.name in _CHOOSING)
-    code = " ".join(argument.code for call in choosing for argument in call.arguments)
-    return [text for text in statement.texts if code and text.strip() in code]
 
 
 def _is_one_text(r: Side, node: Node) -> bool:
