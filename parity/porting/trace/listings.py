@@ -7,6 +7,7 @@ rows' labels swapped.
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache, cached_property
 from textwrap import shorten
 from typing import NamedTuple
 
@@ -66,6 +67,7 @@ class Listings:
         self._by_source: dict[object, list[Block]] = {}
         for block in matches.blocks:
             self._by_source.setdefault(_source(block.output), []).append(block)
+        self._rows_in = cache(lambda block: rows_in(block, self._axes))
         self._found: dict[Block, list[Fault | Allowance]] = {}
         for own in self._texts.values():
             for finding in self._compared(self._listing(own)):
@@ -79,8 +81,9 @@ class Listings:
 
     def _compared(self, listing: _Listing) -> Iterator[_Finding]:
         yield from self._further_numbers(listing)
-        if (self._axes or listing.is_long) and not _has_same_words(listing):
-            r, python = (self._rows(side) for side in (listing.r, listing.python))
+        r = self._rows(listing.r) if self._axes or listing.is_long else []
+        if (listing.is_long or any(row.keys for row in r)) and not _has_same_words(listing):
+            python = self._rows(listing.python)
             for rows in _apart(python):
                 yield from self._by_names(listing, r, rows)
             yield from self._by_numbers(r, python)
@@ -104,7 +107,7 @@ class Listings:
         return [whole] if whole else [python.block for _, python in self._matches.pairs(block)]
 
     def _rows(self, blocks: Iterable[Block]) -> list[Row]:
-        return [row for block in blocks for row in rows_in(block, self._axes)]
+        return [row for block in blocks for row in self._rows_in(block)]
 
     def _further_numbers(self, listing: _Listing) -> Iterator[_Finding]:
         """The port has all of R's lines, and one more of the same kind."""
@@ -116,8 +119,10 @@ class Listings:
             return
         # The line of R's that each of the port's gives.
         given = {matches.data[each].row: each.row for each in numbers}
+        if len(given) < _FEWEST_LINES:
+            return
         lines = [line for block in listing.python if block.output.kind != "final" for line in lines_of(block)]
-        further = [line for line in lines if self._is_unexplained(line)] if len(given) > 1 else []
+        further = [line for line in lines if self._is_unexplained(line)]
         rows: dict[object, set[object]] = {}
         for line in (each for each in lines if further and each[0].row in given):
             rows.setdefault(self._kind(line), set()).add(given[line[0].row])
@@ -150,9 +155,16 @@ class Listings:
             yield from self._other_label(row, theirs[name], name)
         if listing.is_long and 2 * len(partners) > len(r):
             yield from _left_out(r, partners, python[0].block)
-        if not listing.is_shared and python[0].block.output.kind != "final":
-            said = {*(key for row in r for key in row.keys), *words_in(_text(listing.r))}
+        if python[0].block.output.kind != "final":
+            said = self._said if listing.is_shared else self._words(listing.r)
             yield from self._further_names(theirs, {theirs[name] for name in own if name in theirs}, said)
+
+    @cached_property
+    def _said(self) -> set[str]:
+        return self._words([block for result in self._matches.results for block in result.blocks])
+
+    def _words(self, blocks: list[Block]) -> set[str]:
+        return {*(key for row in self._rows(blocks) for key in row.keys), *words_in(_text(blocks))}
 
     def _further_names(self, named: dict[str, Row], paired: set[Row], said: set[str]) -> Iterator[_Finding]:
         kinds = Counter(map(_kind_of, paired))
@@ -185,19 +197,26 @@ class Listings:
             own, theirs = ([row for row in rows if row.has_numbers] for rows in (r, python))
             for pair in zip(own, theirs, strict=True) if len(own) == len(theirs) else ():
                 yield from self._other_label(*pair, "")
-        elif self._is_sequence(listing, r) and not listing.is_shared and python:
-            words = [(key, row) for row in r for key in row.keys]
-            axis = self._axes[words[0][0]]
-            given = [(key, row.block) for row in python for key in row.keys if key in axis]
-            for at, ((word, row), (other, block)) in enumerate(zip(words, given, strict=False), 1):
-                if word != other:
-                    remark = f"At position {at:,} of its list, R has {word} and the port {other}."
-                    yield _Finding(Fault(block, remark), row)
-                    return
-            if given and len(given) != len(words):
-                yield _Finding(
-                    Fault(given[0][1], f"R lists {len(words):,} values, and the port {len(given):,}.")
-                )
+        elif self._is_sequence(listing, r):
+            yield from self._other_sequence(r, python, listing.is_shared)
+
+    def _other_sequence(self, r: list[Row], python: list[Row], is_shared: bool) -> Iterator[_Finding]:
+        words = [(key, row) for row in r for key in row.keys]
+        axis = self._axes[words[0][0]]
+        given = [(key, row.block) for row in python for key in row.keys if key in axis]
+        own, theirs = ("".join(f"<{key}>" for key, _ in side) for side in (words, given))
+        # Other results may name the same words before and after it.
+        if not given or own == theirs or (is_shared and own in theirs):
+            return
+        for at, ((word, row), (other, block)) in enumerate(zip(words, given, strict=False), 1):
+            if word != other and not is_shared:
+                remark = f"At position {at:,} of its list, R has {word} and the port {other}."
+                yield _Finding(Fault(block, remark), row)
+                return
+        remark = f"R lists {len(words):,} values, and the port {len(given):,}."
+        yield _Finding(
+            Fault(given[0][1], "The port does not list these values in R's order." if is_shared else remark)
+        )
 
     def _is_sequence(self, listing: _Listing, rows: list[Row]) -> bool:
         """Values of one column and little else, as of predicted classes. With repeats, it is no set."""
