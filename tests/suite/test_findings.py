@@ -4,6 +4,7 @@ import re
 import shlex
 import subprocess
 import sys
+import unicodedata
 
 import msgspec
 import pytest
@@ -111,6 +112,8 @@ def test_a_printed_report_has_the_folded_tables_and_the_tolerances(quick_results
     printed = "".join(
         "".join(page.extract_text().split()) for page in PdfReader(tmp_path / "report.pdf").pages
     )
+    # A checksum may hold "ff", which is set as one letter.
+    printed = re.sub("[\ufb00-\ufb06]", lambda found: unicodedata.normalize("NFKC", found[0]), printed)
     folded = [
         block for block in (*chosen[0].blocks, *quick_results.provenance) if getattr(block, "folded", False)
     ]
