@@ -54,8 +54,17 @@ def is_long(block: Block) -> bool:
 
 
 class Listings:
-    def __init__(self, matches: Matches, vocabulary: Vocabulary) -> None:
+    def __init__(self, r: Sequence[Output], matches: Matches, vocabulary: Vocabulary) -> None:
+        """`r` is all that R's script reported."""
         self._matches, self._axes = matches, vocabulary.alternatives
+        # A line with only a counter or a constant is no result, and the port may have it too.
+        self._unpaired = Counter(
+            _source(output)
+            for output in r
+            for block in output.blocks
+            for line in lines_of(block)
+            if all(each.optional and each not in matches.data for each in line)
+        )
         self._texts: dict[object, list[Block]] = {}
         # The statements and files of R's that each of the port's blocks gives something of.
         self._owners: dict[Block, set[object]] = {}
@@ -126,7 +135,7 @@ class Listings:
         rows: dict[object, set[object]] = {}
         for line in (each for each in lines if further and each[0].row in given):
             rows.setdefault(self._kind(line), set()).add(given[line[0].row])
-        for line in further:
+        for line in further[self._unpaired[_source(listing.r[0].output)] :]:
             first = line[0]
             fewest = _FEWEST_LINES if first.line else _FEWEST_OF_A_TABLE
             if len(rows.get(self._kind(line), ())) >= fewest:

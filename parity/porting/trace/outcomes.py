@@ -64,7 +64,7 @@ class Concluder:
         self._arrangement = Arrangement(matches, comparer, labels.vocabulary)
         self._text_arrangement = TextArrangement(matches, comparer, labels.vocabulary)
         self._headings = Headings(reported, matches, labels.vocabulary)
-        self._listings = Listings(matches, labels.vocabulary)
+        self._listings = Listings(reported, matches, labels.vocabulary)
         self._leeway = Leeway(matches, labels.vocabulary, self._listings)
         # All has been paired, so these no longer change.
         self._counterparts = cache(lambda result: dict.fromkeys(matches.counterparts(result)))
