@@ -44,14 +44,6 @@ class Arrangement:
         yield from self._other_text(block)
         yield from self._reversed_contrasts(block)
 
-    def _counterparts(self, block: Block) -> list[Block]:
-        whole = self._matches.wholes.get(block)
-        return (
-            [whole]
-            if whole
-            else list(dict.fromkeys(python.block for _, python in self._matches.pairs(block)))
-        )
-
     def _other_periods(self, block: Block) -> Iterator[Fault]:
         for each in periods_given(block, self._matches):
             if each.r != each.python:
@@ -61,7 +53,7 @@ class Arrangement:
         """Where the rows have the same labels as the columns, only the layout says which is which."""
         if not _is_square(block):
             return
-        for other in filter(_is_square, self._counterparts(block)):
+        for other in filter(_is_square, self._matches.blocks_for(block)):
             # Under names of its own, either axis may come first.
             if _axes_of(other) and _axes_of(other) != _axes_of(block):
                 continue
@@ -111,7 +103,7 @@ class Arrangement:
             *_empty_items(block.value),
             *(each.keys for each in self._matches.open_data(block) if each.is_missing),
         }
-        for other in self._counterparts(block):
+        for other in self._matches.blocks_for(block):
             for python in (each for each in other.data or () if each not in self._matches.explained):
                 if python.keys and python.keys in blank and not python.is_missing:
                     yield Fault(other, f"The port has a value for {python.name}, where R has none.")

@@ -71,7 +71,7 @@ class Listings:
         for block in (block for result in matches.results for block in result.blocks):
             if is_text(block) and block.output.kind != "final":
                 self._texts.setdefault(_source(block.output), []).append(block)
-            for other in self._counterparts(block):
+            for other in self._matches.blocks_for(block):
                 self._owners.setdefault(other, set()).add(_source(block.output))
         self._by_source: dict[object, list[Block]] = {}
         for block in matches.blocks:
@@ -101,7 +101,7 @@ class Listings:
                 yield _Finding(Allowance.LONG_TEXT)
 
     def _listing(self, own: list[Block]) -> _Listing:
-        given = dict.fromkeys(other for each in own for other in self._counterparts(each))
+        given = dict.fromkeys(other for each in own for other in self._matches.blocks_for(each))
         python = [
             other
             for each in dict.fromkeys(_source(other.output) for other in given)
@@ -110,10 +110,6 @@ class Listings:
         ]
         python.sort(key=lambda each: each.output.event)
         return _Listing(own, python, any(len(self._owners[each]) > 1 for each in given))
-
-    def _counterparts(self, block: Block) -> list[Block]:
-        whole = self._matches.wholes.get(block)
-        return [whole] if whole else [python.block for _, python in self._matches.pairs(block)]
 
     def _rows(self, blocks: Iterable[Block]) -> list[Row]:
         return [row for block in blocks for row in self._rows_in(block)]

@@ -46,6 +46,11 @@ class Matches:
         blocks += [self.data[datum].block for datum in data if datum in self.data]
         return list(dict.fromkeys(block.output for block in blocks))
 
+    def blocks_for(self, block: Block) -> list[Block]:
+        """The port's that give it, or some of it."""
+        whole = self.wholes.get(block)
+        return [whole] if whole else list(dict.fromkeys(python.block for _, python in self.pairs(block)))
+
     def pairs(self, block: Block) -> list[tuple[Datum, Datum]]:
         return [(each, self.data[each]) for each in block.data or () if each in self.data]
 
